@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(reseed VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "How much of a single-cell clustering is chance")
+
+option(RESEED_TESTS "Build the tests" OFF)
+option(RESEED_BENCH "Build the benchmark programs" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# A fused multiply-add rounds differently, and would make labels depend on the processor.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing-field-initializers)
+
+include(GNUInstallDirs)
+include(cmake/layer.cmake)
+
+foreach(layer core io community pipeline experiment stability app)
+  add_subdirectory(src/reseed/${layer})
+endforeach()
+
+if(RESEED_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(RESEED_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,17 @@
+#include "reseed/core/dataset.hpp"
+
+namespace reseed {
+
+void keep_cells(Dataset& dataset, std::span<const Index> cells) {
+    if (cells.size() == dataset.cells.size()) return;
+    dataset.cells = select(dataset.cells, cells);
+    dataset.metadata = dataset.metadata.select_rows(cells);
+    if (dataset.expression) {
+        restrict_to(dataset.expression->matrix, cells, all_indices(dataset.expression->matrix.genes));
+    }
+    for (auto& embedding : dataset.embeddings) embedding.value = select_cells(embedding.value, cells);
+    for (auto& graph : dataset.graphs) graph.value = induced_subgraph(graph.value, cells);
+    if (dataset.umap) dataset.umap = select_cells(*dataset.umap, cells);
+}
+
+}  // namespace reseed

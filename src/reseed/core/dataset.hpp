@@ -1,0 +1,74 @@
+// What a job starts from, whichever file or host language it came from.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reseed/core/graph.hpp"
+#include "reseed/core/matrix.hpp"
+#include "reseed/core/table.hpp"
+
+namespace reseed {
+
+/// Sentences for the user about choices made on their behalf.
+using Notices = std::vector<std::string>;
+
+struct Expression {
+    SparseMatrix matrix;
+    Texts genes;
+    /// Only log-normalised values were stored. They serve for markers, but cannot start the pipeline.
+    bool log_normalized = false;
+};
+
+template <class Value>
+struct Named {
+    std::string name;
+    Value value;
+};
+
+enum class Toolkit : std::uint8_t { seurat, scanpy };
+
+/// A clustering that the input already holds, with whatever was recorded about how it was made.
+struct StoredClustering {
+    std::string key;  ///< The metadata column with its labels.
+    Toolkit toolkit = Toolkit::scanpy;
+    Texts graphs;           ///< The graphs that it may have come from, likeliest first.
+    std::string embedding;  ///< The embedding behind the first of those graphs; empty if unknown.
+    std::string metric = "euclidean";
+    std::optional<std::string> algorithm;  ///< As `--algorithm` spells it.
+    std::optional<double> resolution;
+    std::optional<std::int64_t> seed;
+    std::optional<int> starts;
+    std::optional<int> iterations;
+    std::optional<int> dims;
+    std::optional<int> k;
+    std::optional<double> prune;
+    bool group_singletons = true;
+};
+
+struct SourceFile {
+    std::string path;
+    std::string checksum;
+};
+
+struct Dataset {
+    Texts cells;
+    Table metadata;  ///< A row a cell, or no columns.
+    std::optional<Expression> expression;
+    std::vector<Named<Embedding>> embeddings;
+    std::vector<Named<Graph>> graphs;
+    std::optional<Embedding> umap;              ///< The input's own display coordinates.
+    std::vector<StoredClustering> clusterings;  ///< The likeliest to be the user's current one comes first.
+    Texts variable_genes;                       ///< The user's own choice, if they made one.
+    std::vector<SourceFile> sources;
+    Notices notices;
+
+    bool has_counts() const { return expression && !expression->log_normalized; }
+};
+
+/// Keeps the ascending `cells` in every part of the dataset.
+void keep_cells(Dataset& dataset, std::span<const Index> cells);
+
+}  // namespace reseed

@@ -1,0 +1,14 @@
+// What this process may use, within its CPU affinity, control group and resource limits.
+#pragma once
+
+#include <cstddef>
+
+namespace reseed {
+
+std::size_t available_cores();
+
+/// In bytes.
+std::size_t available_memory();
+std::size_t peak_memory();
+
+}  // namespace reseed

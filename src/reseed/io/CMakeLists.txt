@@ -1,0 +1,1 @@
+# reseed_layer(io core)

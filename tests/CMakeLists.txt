@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# One program a layer, from the folder of the same name.
+foreach(layer core io community pipeline experiment stability app)
+  reseed_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(test_${layer} ${sources})
+  target_include_directories(test_${layer} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(test_${layer} PRIVATE RESEED_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  target_compile_options(test_${layer} PRIVATE -O1)
+  target_link_libraries(test_${layer} PRIVATE reseed_${layer} GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endforeach()
