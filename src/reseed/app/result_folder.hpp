@@ -1,0 +1,16 @@
+// A Result on disk: summary.json, a file a table, and the report.
+#pragma once
+
+#include <filesystem>
+
+#include "reseed/app/result.hpp"
+
+namespace reseed {
+
+/// Replaces the result in `folder`, if there is one. No file under a final name is ever half written.
+void save_result(const Result& result, const std::filesystem::path& folder);
+
+/// Throws `InputError` if `folder` holds no result, a damaged one, or one from a later release.
+Result load_result(const std::filesystem::path& folder);
+
+}  // namespace reseed
