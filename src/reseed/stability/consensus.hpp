@@ -1,0 +1,43 @@
+// Gives the clusters of all runs common labels, and each cell the label that it has most often.
+// Labels below `clusters()` are the consensus clusters; the rest are extra clusters that only some runs have.
+#pragma once
+
+#include "reseed/core/table.hpp"
+#include "reseed/stability/histories.hpp"
+
+namespace reseed {
+
+struct Consensus {
+    /// By cell, numbered by descending size. With a fixed reference, these are the reference's labels.
+    Labels labels;
+    Indices sizes;
+    std::size_t extras = 0;  ///< Numbered after the consensus clusters, the most frequent first.
+    bool stands = true;      ///< False if realigning had not come to rest after the last round.
+
+    std::vector<Labels> alignment;    ///< By distinct partition: the common label of each of its clusters.
+    std::vector<Contingency> tables;  ///< By distinct partition: `labels` against it.
+
+    // By cell; absent or missing for one that is in no run.
+    Labels modal;      ///< Differs from `labels` only with a fixed reference, or if the consensus does not stand.
+    Numbers cis;       ///< 1 − the modal label's share of the runs that have the cell.
+    Labels runner_up;  ///< Its most frequent label other than that in `labels`; absent if it has no other.
+    Numbers runner_up_share;
+
+    std::size_t clusters() const { return sizes.size(); }
+};
+
+/// Starts from the fixed reference of `histories` or, without one, from the run `medoid`.
+Consensus find_consensus(const Histories& histories, std::size_t medoid);
+
+/// Cells of one consensus cluster that runs put into another cluster.
+struct Trade {
+    Label from;
+    Label to;          ///< A consensus cluster or an extra one.
+    double cells;      ///< The mean over all runs.
+    double run_share;  ///< Of the runs, those in which any cell makes this move.
+};
+
+/// Ordered by `from`, then by descending `cells`.
+std::vector<Trade> find_trades(const Histories& histories, const Consensus& consensus);
+
+}  // namespace reseed

@@ -1,0 +1,49 @@
+// What to tell the user about each consensus cluster, and the one call that leads there from the labels.
+#pragma once
+
+#include <string_view>
+
+#include "reseed/stability/agreement.hpp"
+#include "reseed/stability/consensus.hpp"
+#include "reseed/stability/recovery.hpp"
+
+namespace reseed {
+
+enum class Grade : std::uint8_t { stable, intermediate, unstable };
+
+std::string_view name_of(Grade grade);
+
+constexpr double kFirmCis = 0.1;
+constexpr double kLooseCis = 0.3;
+constexpr double kStableRecovery = 0.9;
+constexpr double kUnstableRecovery = 0.6;
+
+struct Verdict {
+    /// `paper_class`, but stable also takes `kStableRecovery`, and less than `kUnstableRecovery` is unstable.
+    Grade grade = Grade::intermediate;
+    /// Stable if over 90% of its cells are firm, unstable if over 30% are loose.
+    Grade paper_class = Grade::intermediate;
+    double firm_share = 0;   ///< Of its cells, those with CIS below `kFirmCis`.
+    double loose_share = 0;  ///< Those with CIS above `kLooseCis`.
+    double mean_cis = 0;
+};
+
+std::vector<Verdict> judge_clusters(const Consensus& consensus, std::span<const Recovery> recovery);
+
+struct Assessment {
+    Histories histories;
+    Agreement agreement;
+    Consensus consensus;
+    std::vector<Recovery> recovery;  ///< By consensus cluster.
+    std::vector<Verdict> verdicts;
+};
+
+/// Judges the clusters of `reference` or, if that is empty, of the runs' consensus.
+Assessment assess_runs(const Partitions& runs, LabelView reference = {});
+
+/// Whether more runs would change little: there are at least 20, CII's interval is at most 0.04 wide, and no
+/// cluster's verdict is open. A verdict is open while the 95% Wilson interval of its recovery is over 0.2 wide
+/// and has a threshold inside it, which no interval does from 93 runs on.
+bool has_settled(const Assessment& assessment);
+
+}  // namespace reseed
