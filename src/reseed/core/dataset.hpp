@@ -57,11 +57,13 @@ struct Dataset {
     Texts cells;
     Table metadata;  ///< A row a cell, or no columns.
     std::optional<Expression> expression;
+    std::string why_no_counts;  ///< The sentence that a job throws if it needs counts and there are none.
     std::vector<Named<Embedding>> embeddings;
     std::vector<Named<Graph>> graphs;
     std::optional<Embedding> umap;              ///< The input's own display coordinates.
     std::vector<StoredClustering> clusterings;  ///< The likeliest to be the user's current one comes first.
-    Texts variable_genes;                       ///< The user's own choice, if they made one.
+    StoredClustering presumed;  ///< The graphs, and their settings, from which any other column may have come.
+    Texts variable_genes;       ///< The user's own choice, if they made one.
     std::vector<SourceFile> sources;
     Notices notices;
 
