@@ -1,0 +1,128 @@
+#include "reseed/experiment/perturb.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "reseed/core/errors.hpp"
+#include "reseed/core/parallel.hpp"
+#include "reseed/core/random.hpp"
+
+namespace reseed {
+namespace {
+
+Random stream_of(const Condition& condition, std::uint64_t part = 0) {
+    return {static_cast<std::uint64_t>(condition.kind), static_cast<std::uint64_t>(condition.replicate), part};
+}
+
+Indices kept_share(const Condition& condition, std::size_t count) {
+    const auto size = static_cast<std::size_t>(std::llround(condition.keep * static_cast<double>(count)));
+    return stream_of(condition).sample(count, std::max<std::size_t>(size, 1));
+}
+
+std::uint64_t count_heads(std::uint64_t tosses, Random& random) {
+    std::uint64_t heads = 0;
+    for (; tosses > 64; tosses -= 64) heads += std::popcount(random.next());
+    return heads + std::popcount(random.next() >> (64 - tosses));
+}
+
+/// Exact, 64 trials a draw: compares each trial's uniform number with `chance` one binary digit at a time,
+/// and about half of the undecided trials are settled by each digit.
+std::uint64_t draw_binomial(std::uint64_t trials, double chance, Random& random) {
+    std::uint64_t successes = 0;
+    while (trials > 0) {
+        const std::uint64_t settled = count_heads(trials, random);
+        const bool digit = chance >= 0.5;
+        successes += digit ? settled : 0;
+        chance = 2 * chance - (digit ? 1 : 0);
+        trials -= settled;
+    }
+    return successes;
+}
+
+/// The fraction in an estimated count is kept or lost as one more molecule.
+float thin_count(float count, double keep, Random& random) {
+    if (count == 1) return random.uniform() < keep ? 1 : 0;
+    const float whole = std::floor(count);
+    const auto kept = static_cast<float>(draw_binomial(static_cast<std::uint64_t>(whole), keep, random));
+    return whole < count && random.uniform() < keep ? kept + (count - whole) : kept;
+}
+
+SparseMatrix thin_counts(const SparseMatrix& counts, const Condition& condition) {
+    SparseMatrix thinned;
+    thinned.genes = counts.genes;
+    thinned.columns.resize(counts.columns.size());
+    thinned.values.resize(counts.values.size());
+    std::vector<std::size_t> ends(counts.cells());
+    parallel_for(counts.cells(), 256, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t cell = begin; cell < end; ++cell) {
+            Random random = stream_of(condition, cell);
+            std::size_t kept = counts.offsets[cell];
+            for (std::size_t entry = kept; entry < counts.offsets[cell + 1]; ++entry) {
+                thinned.columns[kept] = counts.columns[entry];
+                thinned.values[kept] = thin_count(counts.values[entry], condition.keep, random);
+                kept += thinned.values[kept] > 0 ? 1 : 0;
+            }
+            ends[cell] = kept;
+        }
+    });
+    // Each row was written where it stood in `counts`, so the gaps between rows remain to be closed.
+    for (std::size_t cell = 0; cell < counts.cells(); ++cell) {
+        check_cancelled();
+        const std::size_t start = thinned.offsets.back();
+        const std::size_t gap = counts.offsets[cell] - start;
+        std::shift_left(thinned.columns.data() + start, thinned.columns.data() + ends[cell], gap);
+        std::shift_left(thinned.values.data() + start, thinned.values.data() + ends[cell], gap);
+        thinned.offsets.push_back(ends[cell] - gap);
+    }
+    thinned.columns.resize(thinned.offsets.back());
+    thinned.values.resize(thinned.offsets.back());
+    return thinned;
+}
+
+/// Where those of the `chosen` genes that are left stand among the ascending `kept`.
+Indices chosen_among(const Indices& chosen, const Indices& kept) {
+    Indices positions;
+    for (const Index gene : chosen) {
+        const auto found = std::ranges::lower_bound(kept, gene);
+        if (found != kept.end() && *found == gene) positions.push_back(static_cast<Index>(found - kept.begin()));
+    }
+    if (positions.empty() && !chosen.empty()) {
+        throw InputError("A subsample of the genes has none of the chosen variable genes; raise --keep or list more.");
+    }
+    return positions;
+}
+
+}  // namespace
+
+Indices cells_under(const Condition& condition, std::size_t cells) {
+    if (condition.kind == Perturbation::cells || condition.kind == Perturbation::embedded_cells) {
+        return kept_share(condition, cells);
+    }
+    Indices rows = all_indices(cells);
+    if (condition.kind == Perturbation::order) stream_of(condition).shuffle(rows);
+    return rows;
+}
+
+SparseMatrix counts_under(const Condition& condition, const SparseMatrix& counts) {
+    if (condition.kind == Perturbation::counts) return thin_counts(counts, condition);
+    SparseMatrix changed = select_cells(counts, cells_under(condition, counts.cells()));
+    if (condition.kind == Perturbation::genes) {
+        restrict_to(changed, all_indices(changed.cells()), kept_share(condition, counts.genes));
+    }
+    return changed;
+}
+
+Embedding embedding_under(const Condition& condition, const Origin& origin) {
+    if (condition.kind == Perturbation::embedding) return origin.embeddings.at(condition.replicate + 1);
+    if (!origin.counts || condition.kind == Perturbation::none || condition.kind == Perturbation::embedded_cells) {
+        return select_cells(origin.embeddings.at(0), cells_under(condition, origin.cells));
+    }
+    EmbedOptions options = origin.embed;
+    if (condition.kind == Perturbation::genes) {
+        options.genes = chosen_among(options.genes, kept_share(condition, origin.counts->genes));
+    }
+    return embed_counts(counts_under(condition, *origin.counts), options).embedding;
+}
+
+}  // namespace reseed
