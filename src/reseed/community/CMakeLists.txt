@@ -1,1 +1,1 @@
-# reseed_layer(community core)
+reseed_layer(community core)

@@ -1,0 +1,59 @@
+// What every algorithm here does with a partition of the nodes of one level.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "reseed/core/labels.hpp"
+#include "reseed/core/matrix.hpp"
+
+namespace reseed {
+
+/// Each node in a cluster of its own.
+Labels singleton_labels(std::size_t nodes);
+
+/// Gives each node the label that its cluster has in `coarse`.
+void map_down(Labels& labels, LabelView coarse);
+
+/// Numbers the clusters from 0 by descending size, ties by previous label.
+void rank_by_size(Labels& labels);
+
+/// The sum of `values` over each of `clusters` clusters, in node order.
+std::vector<double> cluster_totals(LabelView labels, std::span<const double> values, std::size_t clusters);
+
+/// The nodes of each cluster, ascending.
+class Members {
+public:
+    explicit Members(LabelView labels);
+
+    Label clusters() const { return static_cast<Label>(starts_.size() - 1); }
+    std::span<const Index> of(Label cluster) const {
+        return {nodes_.data() + starts_[cluster], nodes_.data() + starts_[cluster + 1]};
+    }
+
+private:
+    Indices starts_;
+    Indices nodes_;
+};
+
+/// The clusters of a Move: their total strengths, rounding residues included, and a stack of the unused labels.
+struct Clusters {
+    std::vector<double> strengths;
+    Indices sizes;
+    Labels unused;
+
+    Clusters(LabelView labels, std::span<const double> node_strengths);
+
+    void leave(Label cluster, double strength) {
+        strengths[cluster] -= strength;
+        if (--sizes[cluster] == 0) unused.push_back(cluster);
+    }
+
+    /// An empty cluster must be the top of `unused`.
+    void join(Label cluster, double strength) {
+        strengths[cluster] += strength;
+        if (sizes[cluster]++ == 0) unused.pop_back();
+    }
+};
+
+}  // namespace reseed

@@ -1,0 +1,84 @@
+#include "reseed/community/singletons.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <random>
+
+#include "reseed/community/network.hpp"
+
+namespace reseed {
+namespace {
+
+/// Fills a Mersenne Twister as R's `set.seed(1)` does.
+struct SeedOneInR {
+    using result_type = std::uint32_t;
+
+    template <class Iterator>
+    void generate(Iterator begin, Iterator end) const {
+        std::uint32_t word = 1;
+        const auto next = [&] { return word = 69069 * word + 1; };
+        for (int discarded = 0; discarded < 51; ++discarded) next();
+        std::generate(begin, end, next);
+    }
+};
+
+Label count_larger_clusters(const std::vector<std::size_t>& sizes) {
+    return static_cast<Label>(std::ranges::count_if(sizes, [](std::size_t size) { return size > 1; }));
+}
+
+}  // namespace
+
+Index first_sample_in_r(Index count) {
+    SeedOneInR seed;
+    std::mt19937 twister(seed);
+    const auto bits = static_cast<int>(std::bit_width(count - 1));
+    while (true) {
+        std::uint64_t value = 0;
+        for (int have = 0; have <= bits; have += 16) value = value << 16 | twister() >> 16;
+        value &= (std::uint64_t{1} << bits) - 1;
+        if (value < count) return static_cast<Index>(value);
+    }
+}
+
+void group_singletons(const Graph& graph, Labels& labels) {
+    std::vector<std::size_t> sizes = cluster_sizes(labels);
+    const Label larger = count_larger_clusters(sizes);
+    if (larger == 0) return;
+
+    Labels candidates;  // In order of first appearance, which is the order that ties are drawn from.
+    Labels places(larger, kAbsent);
+    for (const Label label : labels) {
+        if (label >= larger || places[label] != kAbsent) continue;
+        places[label] = static_cast<Label>(candidates.size());
+        candidates.push_back(label);
+    }
+    const Label home_of_isolated = candidates[first_sample_in_r(larger)];
+
+    Tally<long double> tally;  // R takes means in extended precision, which decides what counts as a tie.
+    tally.allow(larger);
+    for (std::size_t cell = 0; cell < labels.size(); ++cell) {
+        if (labels[cell] < larger) continue;
+        for_each_edge(graph, cell, [&](Index target, double weight) {
+            if (labels[target] < larger) tally.add(labels[target], weight);
+        });
+        const auto mean = [&](Label label) { return static_cast<double>(tally[label] / sizes[label]); };
+        Labels tied(tally.labels().begin(), tally.labels().end());
+        if (tied.empty()) {
+            labels[cell] = home_of_isolated;
+        } else {
+            const double highest = mean(std::ranges::max(tied, {}, mean));
+            std::erase_if(tied, [&](Label label) { return mean(label) < highest; });
+            std::ranges::sort(tied, {}, [&](Label label) { return places[label]; });
+            labels[cell] = tied[first_sample_in_r(static_cast<Index>(tied.size()))];
+        }
+        ++sizes[labels[cell]];
+        tally.clear();
+    }
+}
+
+void pool_singletons(Labels& labels) {
+    const Label larger = count_larger_clusters(cluster_sizes(labels));
+    for (Label& label : labels) label = std::min(label, larger);
+}
+
+}  // namespace reseed
