@@ -1,0 +1,88 @@
+#include "reseed/pipeline/embed.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "reseed/core/errors.hpp"
+#include "reseed/core/words.hpp"
+#include "reseed/pipeline/pca.hpp"
+#include "reseed/pipeline/variable_genes.hpp"
+
+namespace reseed {
+namespace {
+
+std::string seurat_spelling(std::string gene) {
+    std::ranges::replace_if(
+        gene, [](char letter) { return letter == '_' || letter == '|'; }, '-');
+    return gene;
+}
+
+void check_variation(const ScaledGenes& scaled, bool own_genes, EmbedResult& result) {
+    if (scaled.genes() == 0) {
+        throw InputError(
+            "No gene{} varies between cells once the counts are normalised, so there is nothing to cluster.",
+            own_genes ? " in --genes" : "");
+    }
+    if (scaled.genes() == result.genes.size()) return;
+    result.notices.push_back(
+        fmt::format("The PCA leaves out {} with the same value in every cell, and uses the other {}.",
+                    counted(result.genes.size() - scaled.genes(), "gene"), with_commas(scaled.genes())));
+}
+
+}  // namespace
+
+EmbedResult embed_counts(const SparseMatrix& counts, const EmbedOptions& options) {
+    if (options.n_genes < 1 || options.components < 1) throw InputError("--n-genes and --dims must be at least 1.");
+    if (counts.cells() < 3) {
+        throw InputError("A PCA needs at least 3 cells, and the data have {}.", counts.cells());
+    }
+    EmbedResult result{.genes = options.genes};
+    if (result.genes.empty()) result.genes = top_genes(standardized_variances(counts), options.n_genes, result.notices);
+    const ScaledGenes scaled(counts, result.genes);
+    check_variation(scaled, !options.genes.empty(), result);
+
+    const auto wanted = static_cast<std::size_t>(options.components);
+    const std::size_t allowed = std::max<std::size_t>(std::min(scaled.genes(), scaled.cells()) - 1, 1);
+    PcaResult pca = compute_pca(scaled, std::min(wanted, allowed));
+    result.embedding = std::move(pca.scores);
+    result.deviations = std::move(pca.deviations);
+    if (result.embedding.dims < wanted) {
+        result.notices.push_back(fmt::format("These {} and {} give only {} instead of {}.",
+                                             counted(scaled.cells(), "cell"), counted(scaled.genes(), "variable gene"),
+                                             counted(result.embedding.dims, "principal component"), wanted));
+    }
+    return result;
+}
+
+Indices find_genes(std::span<const std::string> genes, std::span<const std::string> wanted, Notices& notices) {
+    std::unordered_map<std::string, Index> positions;
+    for (Index gene = 0; gene < genes.size(); ++gene) positions.emplace(genes[gene], gene);
+    for (Index gene = 0; gene < genes.size(); ++gene) positions.emplace(seurat_spelling(genes[gene]), gene);
+
+    Indices found;
+    Texts unknown;
+    std::vector<bool> taken(genes.size());
+    for (const std::string& name : wanted) {
+        const auto match = positions.find(name);
+        if (match == positions.end()) {
+            unknown.push_back(name);
+        } else if (!taken[match->second]) {
+            taken[match->second] = true;
+            found.push_back(match->second);
+        }
+    }
+    if (wanted.empty()) throw InputError("--genes names no gene: give one name a line.");
+    if (found.empty()) {
+        throw InputError(
+            "No name in --genes (such as \"{}\") is among the analysed genes (such as \"{}\"): name them as the input "
+            "does.",
+            wanted.front(), genes.empty() ? "" : genes.front());
+    }
+    if (!unknown.empty()) {
+        notices.push_back(fmt::format("Left out {} of --genes that the input lacks or QC removed: {}.",
+                                      counted(unknown.size(), "name"), listed(unknown, 5)));
+    }
+    return found;
+}
+
+}  // namespace reseed

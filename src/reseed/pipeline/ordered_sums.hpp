@@ -1,0 +1,54 @@
+// Threaded sums whose order, and so whose rounding, does not depend on the thread count.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "reseed/core/matrix.hpp"
+#include "reseed/core/parallel.hpp"
+
+namespace reseed {
+
+/// `width` sums, to which `add(item, sums)` adds each item. Every one of the `parts` holds a copy of them.
+template <class Sum, class Add>
+std::vector<Sum> ordered_sums(std::size_t items, std::size_t parts, std::size_t width, Add add) {
+    const std::size_t block = items / parts + 1;
+    Buffer<Sum> partial(parts * width);
+    parallel_each(parts, [&](std::size_t part) {
+        Sum* sums = partial.data() + part * width;
+        std::fill_n(sums, width, Sum{});
+        for (std::size_t item = part * block; item < std::min(items, (part + 1) * block); ++item) add(item, sums);
+    });
+    std::vector<Sum> total(width);
+    for (std::size_t part = 0; part < parts; ++part) {
+        std::transform(total.begin(), total.end(), partial.data() + part * width, total.begin(), std::plus{});
+    }
+    return total;
+}
+
+/// The same over the cells of `matrix`, in as many parts as its size repays.
+template <class Sum, class Add>
+std::vector<Sum> sum_over_cells(const SparseMatrix& matrix, std::size_t width, Add add) {
+    const std::size_t parts = std::clamp<std::size_t>(matrix.values.size() / (16 * matrix.genes + 1), 1, 32);
+    return ordered_sums<Sum>(matrix.cells(), parts, width, add);
+}
+
+/// What a gene's mean and variance are computed from.
+struct Moments {
+    double sum;
+    double squares;
+
+    void add(double value) { *this = *this + Moments{value, value * value}; }
+    Moments operator+(const Moments& other) const { return {sum + other.sum, squares + other.squares}; }
+
+    double mean(std::size_t cells) const { return sum / static_cast<double>(cells); }
+    /// Exactly 0 if the values differ by no more than rounding.
+    double variance(std::size_t cells) const {
+        const double spread = squares - sum * mean(cells);
+        return spread > 1e-10 * squares ? spread / static_cast<double>(cells - 1) : 0;
+    }
+};
+
+}  // namespace reseed

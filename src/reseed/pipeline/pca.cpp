@@ -1,0 +1,70 @@
+#include "reseed/pipeline/pca.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "reseed/core/parallel.hpp"
+#include "reseed/pipeline/dense_simd.hpp"
+#include "reseed/pipeline/gram.hpp"
+
+namespace reseed {
+namespace {
+
+// The vector x′ for which [S 1]·x′ = Z·x.
+Buffer<double> with_shift(const ScaledGenes& scaled, std::span<const double> x) {
+    Buffer<double> extended(padded_to_lanes(x.size() + 1), 0.0);
+    std::ranges::copy(x, extended.begin());
+    extended[x.size()] = -dense_dot(x, scaled.shifts());
+    return extended;
+}
+
+// The largest eigenpairs of ZᵀZ.
+Eigenpairs principal_axes(const ScaledGenes& scaled, std::size_t components) {
+    const std::size_t genes = scaled.genes();
+    const bool few_entries = 16 * scaled.nonzeros() < genes * genes;
+    const MatrixProduct sparse_part = few_entries ? two_step_product(scaled) : gram_product(scaled);
+    const auto multiply = [&](std::span<const double> x) {
+        Numbers product = sparse_part(with_shift(scaled, x));
+        add_scaled(product, -product[genes], scaled.shifts());
+        product.resize(genes);
+        return product;
+    };
+    return largest_eigenpairs(multiply, genes, components);
+}
+
+Embedding project_cells(const ScaledGenes& scaled, const std::vector<Numbers>& axes) {
+    const std::size_t width = padded_to_lanes(axes.size());
+    Buffer<double> loadings((scaled.genes() + 1) * width, 0.0);
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        const double largest = std::ranges::max(axes[axis], {}, [](double loading) { return std::abs(loading); });
+        const Buffer<double> extended = with_shift(scaled, axes[axis]);
+        for (std::size_t column = 0; column <= scaled.genes(); ++column) {
+            loadings[column * width + axis] = largest < 0 ? -extended[column] : extended[column];
+        }
+    }
+
+    Embedding scores(scaled.cells(), axes.size());
+    parallel_for(scaled.cells(), 64, [&](std::size_t begin, std::size_t end) {
+        const SparseRows rows = scaled.rows(begin, end);
+        Numbers sums;
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            const std::size_t first = rows.offsets[row];
+            sums.assign(width, 0.0);
+            add_scaled_rows(sums, std::span(rows.values).subspan(first, rows.offsets[row + 1] - first),
+                            &rows.columns[first], loadings.data(), width);
+            std::copy_n(sums.begin(), axes.size(), scores.row(begin + row).begin());
+        }
+    });
+    return scores;
+}
+
+}  // namespace
+
+PcaResult compute_pca(const ScaledGenes& scaled, std::size_t components) {
+    const Eigenpairs axes = principal_axes(scaled, components);
+    PcaResult result{.scores = project_cells(scaled, axes.vectors)};
+    for (const double value : axes.values) result.deviations.push_back(std::sqrt(value / (scaled.cells() - 1)));
+    return result;
+}
+
+}  // namespace reseed
