@@ -17,6 +17,9 @@ struct Interval {
 
 Numbers without_missing(NumberView values);
 
+/// For each label below `label_bound`, the values that have it and are not missing.
+std::vector<Numbers> split_by_label(NumberView values, LabelView labels);
+
 /// `part / whole`, or missing if `whole` is 0.
 double share_of(double part, double whole);
 

@@ -11,7 +11,10 @@ namespace reseed {
 
 enum class Grade : std::uint8_t { stable, intermediate, unstable };
 
-std::string_view name_of(Grade grade);
+std::string_view grade_name(Grade grade);
+
+/// With fewer runs, every figure is rough.
+constexpr std::size_t kEnoughRuns = 20;
 
 constexpr double kFirmCis = 0.1;
 constexpr double kLooseCis = 0.3;

@@ -1,0 +1,161 @@
+#include "reseed/stability/consensus.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "reseed/core/parallel.hpp"
+#include "reseed/stability/alignment.hpp"
+#include "reseed/stability/statistics.hpp"
+
+namespace reseed {
+namespace {
+
+constexpr int kConsensusRounds = 10;
+
+struct Vote {
+    Label label = kAbsent;
+    Index runs = 0;
+};
+
+/// The outcome of the runs' vote, by history.
+struct Election {
+    Labels modal;
+    Numbers cis;
+    Labels runner_up;
+    Numbers runner_up_share;
+
+    explicit Election(std::size_t size) : modal(size), cis(size), runner_up(size), runner_up_share(size) {}
+
+    /// Ties go to `own`, the reference's label, and else to the lowest.
+    void record(std::size_t history, std::span<const Vote> votes, Label own) {
+        Vote for_own;
+        Vote rival;
+        Index present = 0;
+        for (const Vote& vote : votes) {
+            present += vote.runs;
+            if (vote.label == own) {
+                for_own = vote;
+            } else if (std::pair(vote.runs, rival.label) > std::pair(rival.runs, vote.label)) {
+                rival = vote;
+            }
+        }
+        const Vote& winner = rival.runs > for_own.runs ? rival : for_own;
+        modal[history] = winner.label;
+        cis[history] = share_of(present - winner.runs, present);
+        runner_up[history] = rival.label;
+        runner_up_share[history] = share_of(rival.runs, present);
+    }
+};
+
+Election hold_election(const Histories& histories, const Alignment& alignment, LabelView reference) {
+    Election election(reference.size());
+    parallel_for(reference.size(), 1024, [&](std::size_t begin, std::size_t end) {
+        std::vector<Vote> votes;
+        for (std::size_t history = begin; history < end; ++history) {
+            votes.assign(1, {reference[history], 0});
+            for (std::size_t partition = 0; partition < histories.partitions.size(); ++partition) {
+                const Label cluster = histories.partitions[partition].labels[history];
+                if (cluster == kAbsent) continue;
+                const Label label = alignment.labels[partition][cluster];
+                auto vote = votes.begin();
+                while (vote != votes.end() && vote->label != label) ++vote;
+                if (vote == votes.end()) vote = votes.insert(vote, {label, 0});
+                vote->runs += histories.repeats[partition];
+            }
+            election.record(history, votes, reference[history]);
+        }
+    });
+    return election;
+}
+
+/// The final number of each aligned label: clusters by descending size or as the fixed reference numbers them,
+/// then extras by descending frequency.
+Labels final_numbers(const Histories& histories, const Alignment& alignment, const BoundedLabels& reference) {
+    Indices weight(alignment.bound);
+    for (std::size_t partition = 0; partition < alignment.labels.size(); ++partition) {
+        for (const Label label : alignment.labels[partition]) {
+            if (label >= static_cast<Label>(reference.bound)) weight[label] += histories.repeats[partition];
+        }
+    }
+    Labels numbers(alignment.bound);
+    const auto number_by_weight = [&](std::size_t begin, std::size_t end, std::size_t next) {
+        Indices order = all_indices(end);
+        order.erase(order.begin(), order.begin() + begin);
+        std::ranges::stable_sort(order, std::greater(), [&](Index label) { return weight[label]; });
+        for (const Index label : order) numbers[label] = static_cast<Label>(next++);
+    };
+    const bool fixed = !histories.reference.empty();
+    for (std::size_t history = 0; history < reference.labels.size(); ++history) {
+        const Label label = reference.labels[history];
+        if (label == kAbsent) continue;
+        weight[label] += histories.cells[history];
+        if (fixed) numbers[label] = histories.reference[history];
+    }
+    if (!fixed) number_by_weight(0, reference.bound, 0);
+    number_by_weight(reference.bound, alignment.bound, fixed ? label_bound(histories.reference) : reference.bound);
+    return numbers;
+}
+
+Consensus conclude(const Histories& histories, const BoundedLabels& reference, const Alignment& alignment,
+                   const Election& election) {
+    const Labels numbers = final_numbers(histories, alignment, reference);
+    const auto renumbered = [&](Labels labels) {
+        for (Label& label : labels) label = label == kAbsent ? kAbsent : numbers[label];
+        return labels;
+    };
+    const BoundedLabels clusters(renumbered(reference.labels));
+    Consensus consensus{.labels = histories.per_cell(clusters.labels),
+                        .sizes = tabulate(clusters, clusters, histories.cells).first_sizes,
+                        .extras = alignment.bound - reference.bound,
+                        .stands = !histories.reference.empty() || election.modal == reference.labels,
+                        .tables = std::vector<Contingency>(histories.partitions.size()),
+                        .modal = histories.per_cell(renumbered(election.modal)),
+                        .cis = histories.per_cell(election.cis),
+                        .runner_up = histories.per_cell(renumbered(election.runner_up)),
+                        .runner_up_share = histories.per_cell(election.runner_up_share)};
+    for (const Labels& labels : alignment.labels) consensus.alignment.push_back(renumbered(labels));
+    parallel_each(consensus.tables.size(), [&](std::size_t partition) {
+        consensus.tables[partition] = tabulate(clusters, histories.partitions[partition], histories.cells);
+    });
+    return consensus;
+}
+
+}  // namespace
+
+Consensus find_consensus(const Histories& histories, std::size_t medoid) {
+    const bool fixed = !histories.reference.empty();
+    Labels next = fixed ? histories.reference : histories.partitions[histories.of_run[medoid]].labels;
+    for (int round = 1;; ++round) {
+        const BoundedLabels reference(relabel_by_first_appearance(next));
+        const Alignment alignment = align_partitions(histories, reference);
+        const Election election = hold_election(histories, alignment, reference.labels);
+        if (fixed || election.modal == reference.labels || round == kConsensusRounds) {
+            return conclude(histories, reference, alignment, election);
+        }
+        next = election.modal;
+    }
+}
+
+std::vector<Trade> find_trades(const Histories& histories, const Consensus& consensus) {
+    std::map<std::pair<Label, Label>, std::pair<double, double>> totals;
+    for (std::size_t partition = 0; partition < consensus.tables.size(); ++partition) {
+        const double repeats = histories.repeats[partition];
+        for (const Overlap& overlap : consensus.tables[partition].overlaps) {
+            const Label to = consensus.alignment[partition][overlap.second];
+            if (to == overlap.first) continue;
+            auto& [cells, runs] = totals[{overlap.first, to}];
+            cells += repeats * overlap.cells;
+            runs += repeats;
+        }
+    }
+    std::vector<Trade> trades;
+    trades.reserve(totals.size());
+    for (const auto& [move, total] : totals) {
+        trades.push_back({move.first, move.second, total.first / histories.runs(), total.second / histories.runs()});
+    }
+    std::ranges::stable_sort(trades, {}, [](const Trade& trade) { return std::pair(trade.from, -trade.cells); });
+    return trades;
+}
+
+}  // namespace reseed
