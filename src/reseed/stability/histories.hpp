@@ -42,7 +42,8 @@ std::vector<Contingency> tabulate_groups(const Histories& histories, LabelView g
 template <class Value>
 class Triangle {
 public:
-    explicit Triangle(std::size_t items = 0) : values_(items * (items + 1) / 2) {}
+    Triangle() = default;
+    explicit Triangle(std::size_t items) : values_(items * (items + 1) / 2) {}
 
     Value& operator()(std::size_t a, std::size_t b) { return values_[position(a, b)]; }
     const Value& operator()(std::size_t a, std::size_t b) const { return values_[position(a, b)]; }
