@@ -1,0 +1,38 @@
+#include "reseed/stability/short_list.hpp"
+
+#include <gmock/gmock.h>
+
+namespace reseed {
+namespace {
+
+Indices listed_among(const std::vector<ResolutionScores>& scores) {
+    const auto choices = choose_resolutions(scores);
+    Indices listed;
+    for (Index at = 0; at < choices.size(); ++at) {
+        if (choices[at].listed()) listed.push_back(at);
+    }
+    return listed;
+}
+
+TEST(ShortList, TakesTheFirmestTheFinestAndTheBestOfTheWidestPlateau) {
+    const std::vector<ResolutionScores> scores{{3, 1, 1},     {4, 0.98, 0.95}, {6, 0.9, 0.8}, {6, 0.97, 0.9},
+                                               {6, 0.8, 0.7}, {8, 0.9, 0.8},   {11, 0.6, 0.5}};
+    const auto choices = choose_resolutions(scores);
+    EXPECT_TRUE(choices[0].firmest);
+    EXPECT_TRUE(choices[3].widest);
+    EXPECT_EQ(choices[3].plateau(), 3);
+    EXPECT_TRUE(choices[5].finest);
+    EXPECT_THAT(listed_among(scores), testing::ElementsAre(0, 3, 5));
+}
+
+TEST(ShortList, NeverTakesOneCluster) {
+    EXPECT_THAT(listed_among({{1, 1, 1}, {1, 1, 1}, {3, 0.5, 0.4}}), testing::IsEmpty());
+}
+
+TEST(ShortList, NeedsSubsamplesAsWellAsSeedsWhereThereAreAny) {
+    EXPECT_THAT(listed_among({{4, 1, 0.6}, {5, 0.7, 0.9}}), testing::IsEmpty());
+    EXPECT_THAT(listed_among({{4, 1}, {5, 0.7}}), testing::ElementsAre(0));
+}
+
+}  // namespace
+}  // namespace reseed
