@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "reseed/core/dataset.hpp"
-#include "reseed/io/arrays.hpp"
 #include "reseed/io/input.hpp"
+#include "reseed/io/stored_matrix.hpp"
 
 namespace reseed {
 

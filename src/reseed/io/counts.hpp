@@ -8,7 +8,8 @@
 #include <string_view>
 
 #include "reseed/core/dataset.hpp"
-#include "reseed/io/arrays.hpp"
+#include "reseed/io/features.hpp"
+#include "reseed/io/stored_matrix.hpp"
 
 namespace reseed {
 
@@ -16,11 +17,6 @@ namespace reseed {
 enum class ValueKind : std::uint8_t { counts, fractional_counts, normalized, log_normalized, scaled };
 
 ValueKind judge_values(const SparseMatrix& matrix);
-
-struct Features {
-    Texts names;
-    Texts types;  ///< Such as "Antibody Capture"; none if all are genes.
-};
 
 /// One of an input's matrices. Only its first lines are read unless it is chosen.
 struct Candidate {
@@ -34,5 +30,8 @@ struct Candidate {
 /// The dataset must have its cells.
 void choose_expression(Dataset& dataset, std::span<const Candidate> candidates, std::string_view layer,
                        std::string_view source);
+
+/// Sets the expression of a dataset that has its cells, for formats that hold one matrix. Throws if it is scaled.
+void set_counts(Dataset& dataset, SparseMatrix matrix, Texts genes, std::string_view source);
 
 }  // namespace reseed

@@ -1,0 +1,228 @@
+#include "reseed/io/counts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <optional>
+#include <tuple>
+
+#include "reseed/core/errors.hpp"
+#include "reseed/core/parallel.hpp"
+#include "reseed/core/words.hpp"
+#include "reseed/io/names.hpp"
+
+namespace reseed {
+namespace {
+
+/// Even log2 of counts per million stays below this.
+constexpr float kHighestLog = 25;
+
+struct ValueCensus {
+    std::size_t negative = 0;
+    std::size_t fractional = 0;
+    std::size_t beyond_logs = 0;
+};
+
+ValueCensus take_census(std::span<const float> values) {
+    constexpr std::size_t kBlock = std::size_t{1} << 18;
+    constexpr float kWholeFrom = 0x1p23F;  // Adding this rounds to a whole number.
+    std::vector<ValueCensus> parts(values.size() / kBlock + 1);
+    parallel_for(values.size(), kBlock, [&](std::size_t begin, std::size_t end) {
+        Index negative = 0;
+        Index fractional = 0;
+        Index beyond_logs = 0;
+        for (const float value : values.subspan(begin, end - begin)) {
+            negative += static_cast<Index>(value < 0);
+            fractional +=
+                static_cast<Index>(value < kWholeFrom) & static_cast<Index>(value + kWholeFrom - kWholeFrom != value);
+            beyond_logs += static_cast<Index>(value > kHighestLog);
+        }
+        parts[begin / kBlock] = {negative, fractional, beyond_logs};
+    });
+    ValueCensus total;
+    for (const ValueCensus& part : parts) {
+        total = {total.negative + part.negative, total.fractional + part.fractional,
+                 total.beyond_logs + part.beyond_logs};
+    }
+    return total;
+}
+
+/// Up to a few hundred cells with several values each, spread over the matrix.
+std::vector<std::span<const float>> some_cells(const SparseMatrix& matrix) {
+    std::vector<std::span<const float>> cells;
+    for (std::size_t cell = 0; cell < matrix.cells(); ++cell) {
+        if (matrix.values_of(cell).empty()) continue;
+        cells.push_back(matrix.values_of(cell));
+        cell += matrix.cells() / 256;
+    }
+    return cells;
+}
+
+/// Whether all of several cells have the same total of `transform(value)`, as after normalising.
+template <class Transform>
+bool have_equal_totals(std::span<const std::span<const float>> cells, Transform transform) {
+    Numbers totals;
+    for (const auto values : cells) {
+        double& total = totals.emplace_back();
+        for (const float value : values) total += transform(value);
+    }
+    return totals.size() > 2 && std::ranges::max(totals) < 1.01 * std::ranges::min(totals);
+}
+
+/// Corrected or shared-out counts stay mostly near whole numbers, where logarithms fall only by chance.
+bool are_mostly_whole(std::span<const std::span<const float>> cells) {
+    std::size_t whole = 0;
+    std::size_t count = 0;
+    for (const auto values : cells) {
+        whole += std::ranges::count_if(
+            values, [](float value) { return value > 0.5F && std::abs(value - std::round(value)) < 0.1F; });
+        count += values.size();
+    }
+    return 2 * whole > count;
+}
+
+/// Whether most cells are log(1 + factor × count): their two lowest values then stand for counts of 1 and 2.
+bool are_logs_of_counts(std::span<const std::span<const float>> cells, double log_of_base) {
+    const auto is_log = [&](std::span<const float> values) {
+        const float lowest = std::ranges::min(values);
+        float second = kHighestLog;
+        for (const float value : values) second = value > lowest ? std::min(second, value) : second;
+        return std::abs(std::expm1(second * log_of_base) / std::expm1(lowest * log_of_base) - 2) < 0.01;
+    };
+    return 2 * static_cast<std::size_t>(std::ranges::count_if(cells, is_log)) > cells.size();
+}
+
+std::string describe_values(ValueKind kind) {
+    switch (kind) {
+        case ValueKind::counts:
+            return "counts";
+        case ValueKind::fractional_counts:
+            return "fractional counts";
+        case ValueKind::normalized:
+            return "normalised values";
+        case ValueKind::log_normalized:
+            return "log-normalised values";
+        case ValueKind::scaled:
+            break;
+    }
+    return "scaled or negative values";
+}
+
+std::string first_negative(const SparseMatrix& matrix, const Texts& cells, const Texts& genes) {
+    const std::size_t entry =
+        std::ranges::find_if(matrix.values, [](float value) { return value < 0; }) - matrix.values.begin();
+    const std::size_t cell = std::ranges::upper_bound(matrix.offsets, entry) - matrix.offsets.begin() - 1;
+    return fmt::format(" ({} for gene {} in cell {})", matrix.values[entry], in_quotes(genes[matrix.columns[entry]]),
+                       in_quotes(cells[cell]));
+}
+
+constexpr std::string_view kWithoutCounts = "give the raw counts, or start from your own --embedding or --graph";
+
+/// Keeps the matrix unless it is scaled, and says why if it is not counts.
+void set_expression(Dataset& dataset, SparseMatrix matrix, Texts genes, std::string_view source) {
+    const ValueKind kind = judge_values(matrix);
+    if (kind >= ValueKind::log_normalized) {
+        dataset.why_no_counts =
+            fmt::format("{} holds {}{}, not counts; {}.", source, describe_values(kind),
+                        kind == ValueKind::scaled ? first_negative(matrix, dataset.cells, genes) : "", kWithoutCounts);
+    } else if (kind != ValueKind::counts) {
+        dataset.notices.push_back(
+            fmt::format("{} holds {} with no sign of a logarithm, which are used as counts.", source,
+                        kind == ValueKind::normalized ? describe_values(kind) : "fractional values"));
+    }
+    if (kind != ValueKind::scaled)
+        dataset.expression = {std::move(matrix), std::move(genes), kind == ValueKind::log_normalized};
+}
+
+struct JudgedCandidate {
+    const Candidate* candidate;
+    std::string source;
+    ValueKind kind = ValueKind::scaled;
+    std::string fault;  ///< Why it cannot be read, which matters only if nothing else will do.
+};
+
+/// The best comes first.
+std::vector<JudgedCandidate> rank_candidates(std::span<const Candidate> candidates, std::string_view source) {
+    std::vector<JudgedCandidate> ranked;
+    for (const Candidate& candidate : candidates) {
+        JudgedCandidate& judged =
+            ranked.emplace_back(JudgedCandidate{&candidate, fmt::format("{} ({})", source, candidate.name)});
+        try {
+            judged.kind = judge_values(first_lines(candidate.matrix, judged.source));
+        } catch (const InputError& error) {
+            judged.fault = error.what();
+        }
+    }
+    std::ranges::stable_sort(ranked, {}, [](const JudgedCandidate& judged) {
+        return std::tuple(judged.kind, ~judged.candidate->matrix.columns);
+    });
+    return ranked;
+}
+
+void load_candidate(Dataset& dataset, const JudgedCandidate& judged) {
+    const StoredMatrix& stored = judged.candidate->matrix;
+    Features features = judged.candidate->features();
+    check_name_count(dataset.cells.size(), stored.cells, "cell", judged.source);
+    check_name_count(features.names.size(), stored.columns, "feature", judged.source);
+    Genes genes = choose_genes(std::move(features), "", judged.source, dataset.notices);
+    set_expression(dataset, to_sparse(stored, judged.source, genes.columns), std::move(genes.names), judged.source);
+}
+
+}  // namespace
+
+ValueKind judge_values(const SparseMatrix& matrix) {
+    const ValueCensus census = take_census(matrix.values);
+    if (census.negative > 0) return ValueKind::scaled;
+    if (census.fractional == 0) return ValueKind::counts;
+    const auto cells = some_cells(matrix);
+    if (census.beyond_logs == 0 && (are_logs_of_counts(cells, 1) || are_logs_of_counts(cells, std::numbers::ln2))) {
+        return ValueKind::log_normalized;
+    }
+    if (have_equal_totals(cells, std::identity()) && !are_mostly_whole(cells)) return ValueKind::normalized;
+    return census.beyond_logs > 0 || are_mostly_whole(cells) ? ValueKind::fractional_counts : ValueKind::log_normalized;
+}
+
+void choose_expression(Dataset& dataset, std::span<const Candidate> candidates, std::string_view layer,
+                       std::string_view source) {
+    if (!layer.empty()) {
+        const auto named = std::ranges::find(candidates, layer, &Candidate::name);
+        if (named == candidates.end()) {
+            Texts names;
+            for (const Candidate& candidate : candidates) names.push_back(candidate.name);
+            throw InputError("{} has no matrix {} for --layer; it has {}.", source, in_quotes(layer),
+                             names.empty() ? "none" : listed(names));
+        }
+        return load_candidate(dataset, {&*named, fmt::format("{} ({})", source, layer)});
+    }
+
+    const auto ranked = rank_candidates(candidates, source);
+    if (ranked.empty()) {
+        dataset.why_no_counts = fmt::format("{} holds no expression matrix; {}.", source, kWithoutCounts);
+        return;
+    }
+    Texts contents;
+    for (const JudgedCandidate& judged : ranked) {
+        contents.push_back(fmt::format("{} has {} for {}", judged.candidate->name,
+                                       judged.fault.empty() ? describe_values(judged.kind) : "unreadable values",
+                                       counted(judged.candidate->matrix.columns, "gene")));
+    }
+    const JudgedCandidate& best = ranked.front();
+    if (best.kind != ValueKind::scaled) load_candidate(dataset, best);
+    if (best.kind >= ValueKind::log_normalized && !dataset.has_counts()) {
+        const auto faulty =
+            std::ranges::find_if(ranked, [](const JudgedCandidate& judged) { return !judged.fault.empty(); });
+        dataset.why_no_counts = faulty != ranked.end() ? faulty->fault
+                                                       : fmt::format("{} holds no counts ({}); {}.", source,
+                                                                     listed(contents), kWithoutCounts);
+    } else if (dataset.has_counts() && ranked.size() > 1) {
+        dataset.notices.push_back(fmt::format("The counts of {} are taken from {}, which --layer would change: {}.",
+                                              source, best.candidate->name, listed(contents, 5)));
+    }
+}
+
+void set_counts(Dataset& dataset, SparseMatrix matrix, Texts genes, std::string_view source) {
+    set_expression(dataset, std::move(matrix), std::move(genes), source);
+    if (!dataset.expression) throw InputError("{}", dataset.why_no_counts);
+}
+
+}  // namespace reseed

@@ -1,0 +1,38 @@
+// Steps that bring compressed rows into the form that `SparseMatrix` promises, with little memory beside the result.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "reseed/core/matrix.hpp"
+
+namespace reseed {
+
+constexpr Index kDroppedColumn = ~Index{0};
+
+/// From row `first` on: sorts each row, sums repeats and drops zeros. Given `new_column` (ascending, but for
+/// `kDroppedColumn`), it renumbers the columns too. All must be below `matrix.genes`, which is left as it is.
+void tidy_rows(SparseMatrix& matrix, std::size_t first = 0, std::span<const Index> new_column = {});
+
+/// Adds the non-zeros of `values` as a row.
+void append_row(SparseMatrix& matrix, std::span<const float> values);
+
+/// The rows of all `pieces`, each of which is freed once it is copied.
+SparseMatrix stack_rows(std::vector<SparseMatrix> pieces, std::size_t genes);
+
+/// The row of each entry.
+Buffer<Index> expand_offsets(std::span<const std::size_t> offsets);
+
+/// The offsets of entries once they are grouped by their `rows`.
+std::vector<std::size_t> offsets_by_row(std::span<const Index> rows, std::size_t row_count);
+
+/// `entries` grouped by their `rows`, and otherwise in order.
+template <class Value>
+Buffer<Value> group_by_row(const Buffer<Value>& entries, std::span<const Index> rows,
+                           std::vector<std::size_t> offsets) {
+    Buffer<Value> grouped(entries.size());
+    for (std::size_t entry = 0; entry < entries.size(); ++entry) grouped[offsets[rows[entry]]++] = entries[entry];
+    return grouped;
+}
+
+}  // namespace reseed
