@@ -1,0 +1,32 @@
+// The vector kernels that measure and rank. Sums run in coordinate order, whatever the width of a vector.
+// Every list must have room for a vector past its end, which the kernels may overwrite.
+#pragma once
+
+#include <cstddef>
+
+#include "reseed/pipeline/search/points.hpp"
+
+namespace reseed {
+
+/// The dot product of `query` with each of the padded `rows`.
+void dot_products(const float* query, std::size_t dims, const float** rows, std::size_t count, float* products);
+
+/// The squared distance from `query` to each of `candidates`.
+void squared_distances(const Points& points, const float* query, Index* candidates, std::size_t count,
+                       float* distances);
+
+/// For each key, the number of smaller ones. Quadratic, and faster than sorting up to `kMostRanked` keys.
+void count_smaller(const Index* keys, std::size_t count, Index* ranks);
+constexpr std::size_t kMostRanked = 768;
+
+/// Points with their squared distances from a query.
+struct Candidates {
+    Index* points;
+    float* distances;
+};
+
+/// Drops most of the candidates that are not among the `k` nearest, and returns how many are left.
+/// `spare` must have room for twice the rounded-up 2·k.
+std::size_t drop_far_candidates(Candidates candidates, std::size_t count, std::size_t k, Index* spare);
+
+}  // namespace reseed

@@ -1,0 +1,11 @@
+// Annoy's query, for every point of the forest.
+#pragma once
+
+#include "reseed/pipeline/search/forest.hpp"
+
+namespace reseed {
+
+/// For each point, the `k` nearest in its best leaves, which are collected until they hold `k` points a tree.
+NearestPoints query_forest(const Points& points, const Forest& forest, std::size_t k);
+
+}  // namespace reseed

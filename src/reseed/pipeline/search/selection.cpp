@@ -1,0 +1,44 @@
+#include "reseed/pipeline/search/selection.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <numeric>
+#include <tuple>
+
+namespace reseed {
+
+NearestSelector::NearestSelector(const Points& points, std::size_t k)
+    : points_(points), k_(k), spare_(std::max(3 * kMostRanked, 2 * round_up(2 * k, kWidestVector))) {}
+
+void NearestSelector::select(Candidates candidates, std::size_t count) {
+    count = drop_far_candidates(candidates, count, k_, spare_.data());
+    if (count > kMostRanked || !order_by_rank(candidates, count)) order_by_sorting(candidates, count);
+}
+
+/// Gives up if any distances tie.
+bool NearestSelector::order_by_rank(Candidates candidates, std::size_t count) {
+    Index* keys = spare_.data();
+    Index* ranks = keys + kMostRanked;
+    Index* points = ranks + kMostRanked;
+    std::memcpy(keys, candidates.distances, count * sizeof(float));
+    count_smaller(keys, count, ranks);
+    if (std::accumulate(ranks, ranks + count, Index{0}) != count * (count - 1) / 2) return false;
+    std::copy_n(candidates.points, count, points);
+    for (std::size_t at = 0; at < count; ++at) {
+        candidates.points[ranks[at]] = points[at];
+        candidates.distances[ranks[at]] = std::bit_cast<float>(keys[at]);
+    }
+    return true;
+}
+
+void NearestSelector::order_by_sorting(Candidates candidates, std::size_t count) {
+    sorted_.clear();
+    for (std::size_t at = 0; at < count; ++at) sorted_.emplace_back(candidates.distances[at], candidates.points[at]);
+    std::partial_sort(sorted_.begin(), sorted_.begin() + k_, sorted_.end(), [&](const auto& a, const auto& b) {
+        return a.first != b.first ? a.first < b.first : points_.cells[a.second] < points_.cells[b.second];
+    });
+    for (std::size_t at = 0; at < k_; ++at) std::tie(candidates.distances[at], candidates.points[at]) = sorted_[at];
+}
+
+}  // namespace reseed

@@ -1,0 +1,160 @@
+#include "reseed/pipeline/snn.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "reseed/core/parallel.hpp"
+#include "reseed/pipeline/search/distance.hpp"
+#include "reseed/pipeline/search/listers.hpp"
+
+namespace reseed {
+namespace {
+
+/// The weights that survive pruning, ascending: the last is for `k` shared neighbours.
+Buffer<double> snn_weights(std::size_t k, double prune) {
+    Buffer<double> weights;
+    for (std::size_t shared = 1; shared <= k; ++shared) {
+        const double weight = static_cast<double>(shared) / static_cast<double>(2 * k - shared);
+        if (weight >= prune) weights.push_back(weight);
+    }
+    return weights;
+}
+
+/// The edges of a run of points, one point's after another's.
+template <class Code>
+struct SnnPart {
+    Buffer<Index> targets;
+    Buffer<Code> codes;
+};
+
+/// Counts shared neighbours for one point at a time, on one thread.
+class SharedCounter {
+public:
+    SharedCounter(const NearestPoints& nearest, const Listers& listers, std::span<const Index> cells,
+                  Index least_shared)
+        : nearest_(nearest), listers_(listers), cells_(cells), least_shared_(least_shared) {}
+
+    /// Appends the point's edges by ascending cell, and returns their number.
+    template <class Code>
+    std::size_t add_edges(std::size_t point, SnnPart<Code>& part) {
+        const std::size_t count = find_partners(point, list_sharers(point));
+        rank_partners(count);
+        const std::size_t begin = part.targets.size();
+        part.targets.resize(begin + count);
+        part.codes.resize(begin + count);
+        Index* targets = part.targets.data() + begin;
+        Code* codes = part.codes.data() + begin;
+        const Index *partners = sharers_.data(), *keys = keys_.data(), *ranks = ranks_.data(),
+                    *tallies = tallies_.data();
+        const Index least = floor_ + least_shared_;
+        for (std::size_t at = 0; at < count; ++at) {
+            targets[ranks[at]] = keys[at];
+            codes[ranks[at]] = static_cast<Code>(tallies[partners[at]] - least);
+        }
+        return count;
+    }
+
+private:
+    /// Lists each point once for every neighbour that it shares.
+    std::size_t list_sharers(std::size_t point) {
+        constexpr std::size_t kStep = 2 * kWidestVector;
+        std::size_t count = 0;
+        for (const Index neighbor : std::span(nearest_.of(point), nearest_.k)) {
+            const auto listers = listers_.of(neighbor);
+            Index* place = with_room(sharers_, count + listers.size() + kStep) + count;
+            for (std::size_t at = 0; at < listers.size(); at += kStep) {
+                std::memcpy(place + at, listers.data() + at, kStep * sizeof(Index));
+            }
+            count += listers.size();
+        }
+        return count;
+    }
+
+    /// Leaves in `sharers_` the other points that share enough. Tallies count from a floor that rises, so that
+    /// they need no clearing.
+    std::size_t find_partners(std::size_t point, std::size_t count) {
+        const Index floor = floor_ += static_cast<Index>(2 * nearest_.k + 1);
+        const Index enough = floor + least_shared_;
+        Index* tallies = tallies_.data();
+        Index* sharers = sharers_.data();
+        tallies[point] = enough;
+        std::size_t kept = 0;
+        for (const Index sharer : std::span(sharers, count)) {
+            const Index tally = std::max(tallies[sharer], floor) + 1;
+            tallies[sharer] = tally;
+            sharers[kept] = sharer;
+            kept += tally == enough ? 1 : 0;
+        }
+        return kept;
+    }
+
+    void rank_partners(std::size_t count) {
+        Index* keys = with_room(keys_, count);
+        Index* ranks = with_room(ranks_, count);
+        if (count > kMostRanked) {
+            std::ranges::sort(std::span(sharers_.data(), count), {}, [&](Index point) { return cells_[point]; });
+            std::iota(ranks, ranks + count, 0);
+        }
+        for (std::size_t at = 0; at < count; ++at) keys[at] = cells_[sharers_[at]];
+        if (count <= kMostRanked) count_smaller(keys, count, ranks);
+    }
+
+    const NearestPoints& nearest_;
+    const Listers& listers_;
+    std::span<const Index> cells_;
+    Index least_shared_;
+    Index floor_ = 0;
+    Indices tallies_ = Indices(cells_.size());
+    Buffer<Index> sharers_, keys_, ranks_;
+};
+
+/// Fills in the graph's edges, and returns each one's place among `weights` possible ones.
+template <class Code>
+Buffer<Code> join_sharers(const NearestPoints& nearest, std::span<const Index> cells, std::size_t weights,
+                          Graph& graph) {
+    const Listers listers(nearest.points, nearest.k);
+    const std::size_t block = large_block(cells.size());
+    std::vector<SnnPart<Code>> parts(round_up(cells.size(), block) / block);
+    graph.offsets.assign(cells.size() + 1, 0);
+    parallel_for(cells.size(), block, [&](std::size_t begin, std::size_t end) {
+        SharedCounter counter(nearest, listers, cells, static_cast<Index>(nearest.k + 1 - weights));
+        SnnPart<Code>& part = parts[begin / block];
+        part.targets.reserve((end - begin) * 5 * nearest.k);
+        part.codes.reserve(part.targets.capacity());
+        for (std::size_t point = begin; point < end; ++point) {
+            if (point % 64 == 0) check_cancelled();
+            graph.offsets[cells[point] + 1] = counter.add_edges(point, part);
+        }
+    });
+    std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
+    graph.targets.resize(graph.offsets.back());
+    Buffer<Code> codes(graph.edges());
+    parallel_for(cells.size(), block, [&](std::size_t begin, std::size_t end) {
+        const SnnPart<Code> part = std::move(parts[begin / block]);
+        std::size_t from = 0;
+        for (const Index cell : cells.subspan(begin, end - begin)) {
+            const std::size_t degree = graph.offsets[cell + 1] - graph.offsets[cell];
+            std::copy_n(part.targets.data() + from, degree, graph.targets.data() + graph.offsets[cell]);
+            std::copy_n(part.codes.data() + from, degree, codes.data() + graph.offsets[cell]);
+            from += degree;
+        }
+    });
+    return codes;
+}
+
+}  // namespace
+
+Graph build_snn(const NearestPoints& nearest, std::span<const Index> cells, double prune) {
+    Graph graph{.simple = true};
+    Buffer<double> weights = snn_weights(nearest.k, prune);
+    if (weights.size() <= 256) {
+        graph.codes = join_sharers<std::uint8_t>(nearest, cells, weights.size(), graph);
+        if (graph.edges() > 0) graph.weights = std::move(weights);
+    } else {
+        graph.weights = select(weights, join_sharers<Index>(nearest, cells, weights.size(), graph));
+    }
+    return graph;
+}
+
+}  // namespace reseed

@@ -1,0 +1,44 @@
+// Inputs and circumstances for the tests of neighbour search.
+#pragma once
+
+#include <gtest/gtest.h>
+#include <hwy/highway.h>
+
+#include <cmath>
+
+#include "reseed/core/parallel.hpp"
+#include "reseed/core/random.hpp"
+
+namespace reseed {
+
+/// Five overlapping blobs. Every value is a multiple of 1/`fineness`, so a low one makes ties and identical cells.
+inline Embedding blob_embedding(std::size_t cells, std::size_t dims, float fineness = 4096) {
+    Random random{cells, dims};
+    Embedding embedding(cells, dims);
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+        const Index blob = random.below(5);
+        for (std::size_t dim = 0; dim < dims; ++dim) {
+            double value = dim % 5 == blob ? 1.5 : 0;
+            for (int term = 0; term < 3; ++term) value += random.uniform();
+            embedding.row(cell)[dim] = std::round(static_cast<float>(value) * fineness) / fineness;
+        }
+    }
+    return embedding;
+}
+
+/// Runs `check` on each SIMD target of this processor, and with 1, 2 and 7 threads.
+template <class Check>
+void on_every_target_and_thread_count(Check check) {
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+        SCOPED_TRACE(hwy::TargetName(target));
+        hwy::SetSupportedTargetsForTest(target);
+        with_threads(1, check);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+    for (const std::size_t threads : {2, 7}) {
+        SCOPED_TRACE(threads);
+        with_threads(threads, check);
+    }
+}
+
+}  // namespace reseed
