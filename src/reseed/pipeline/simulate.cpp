@@ -6,8 +6,10 @@
 #include <numeric>
 
 #include "reseed/core/errors.hpp"
+#include "reseed/core/machine.hpp"
 #include "reseed/core/parallel.hpp"
 #include "reseed/core/random.hpp"
+#include "reseed/core/words.hpp"
 
 namespace reseed {
 namespace {
@@ -217,6 +219,16 @@ void check_simulation(const SimulateOptions& options) {
     require("--depth-spread", options.depth_spread, 0, 2);
 }
 
+void check_simulation_fits(const SimulateOptions& options, const CellType& type) {
+    CellDraws draws(options.genes);
+    const std::size_t genes_seen = draws.draw(type, 0, options.depth, {options.seed}).size();
+    const std::size_t bytes = options.cells * genes_seen * (sizeof(Index) + sizeof(float));
+    if (bytes <= available_memory()) return;
+    throw InputError(
+        "The simulated counts would take about {} of memory, and {} is available: lower --cells or --depth.",
+        byte_size(bytes), byte_size(available_memory()));
+}
+
 }  // namespace
 
 Dataset simulate(const SimulateOptions& options) {
@@ -227,6 +239,7 @@ Dataset simulate(const SimulateOptions& options) {
         type.start = scaled_to_sum(type.start, 1);
         if (!type.end.empty()) type.end = scaled_to_sum(type.end, 1);
     }
+    check_simulation_fits(options, types.front());
     SimulatedCells cells = draw_cells(options, types);
 
     Dataset dataset;
