@@ -13,7 +13,13 @@ namespace reseed {
 enum class Algorithm : std::uint8_t { louvain, louvain_refined, slm, leiden };
 
 /// Whose Leiden to match. `igraph_legacy` is the igraph flavour as scanpy 1.10.0 to 1.11.3 seeded it.
-enum class LeidenFlavor : std::uint8_t { igraph, leidenalg, igraph_legacy };
+/// `leidenalg` is version 0.12, and `leidenalg_legacy` is 0.10 and 0.11, which refine clusters differently.
+/// A stored clustering does not say which version made it, so a replay has to try both.
+enum class LeidenFlavor : std::uint8_t { igraph, leidenalg, igraph_legacy, leidenalg_legacy };
+
+constexpr bool is_leidenalg(LeidenFlavor flavor) {
+    return flavor == LeidenFlavor::leidenalg || flavor == LeidenFlavor::leidenalg_legacy;
+}
 
 struct ClusterOptions {
     Algorithm algorithm = Algorithm::louvain;

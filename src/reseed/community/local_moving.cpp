@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "reseed/community/partition.hpp"
+#include "reseed/community/tally.hpp"
 #include "reseed/core/progress.hpp"
 
 namespace reseed {

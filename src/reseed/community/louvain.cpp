@@ -3,13 +3,24 @@
 #include <algorithm>
 #include <utility>
 
+#include "reseed/community/aggregate.hpp"
 #include "reseed/community/local_moving.hpp"
 #include "reseed/community/partition.hpp"
+#include "reseed/community/seed_range.hpp"
 #include "reseed/community/singletons.hpp"
 #include "reseed/core/errors.hpp"
 
 namespace reseed {
 namespace {
+
+bool usable_as_it_is(const Graph& graph) {
+    if (!graph.simple) return false;
+    if (graph.codes.empty()) return std::ranges::find(graph.weights, 0.0) == graph.weights.end();
+    for (std::size_t code = 0; code < graph.weights.size(); ++code) {
+        if (graph.weights[code] == 0 && std::ranges::find(graph.codes, code) != graph.codes.end()) return false;
+    }
+    return true;
+}
 
 struct LouvainRun {
     Algorithm algorithm;
@@ -39,7 +50,11 @@ struct LouvainRun {
         const std::size_t clusters = label_bound(labels);
         if (clusters == network.nodes()) return moved;
         Labels upper = algorithm == Algorithm::slm ? split_clusters(network, labels) : singleton_labels(clusters);
-        const Graph graph = aggregate(network.graph, labels);
+        const Graph graph = aggregate(labels, [&](Index node, Tally<double>& tally) {
+            for_each_edge(network.graph, node, [&](Index target, double weight) {
+                if (labels[target] != labels[node]) tally.add(labels[target], weight);
+            });
+        });
         const std::vector<double> strengths = cluster_totals(labels, network.strengths, upper.size());
         const bool merged = pass({graph, strengths}, upper);
         map_down(labels, upper);
@@ -51,8 +66,8 @@ struct LouvainRun {
 }  // namespace
 
 Louvain::Louvain(const Graph& graph)
-    : mirrored_(graph.simple ? Graph{} : mirror_lower_triangle(graph)),
-      graph_(graph.simple ? graph : mirrored_),
+    : mirrored_(usable_as_it_is(graph) ? Graph{} : mirror_lower_triangle(graph)),
+      graph_(mirrored_.nodes() == 0 ? graph : mirrored_),
       strengths_(graph.nodes()) {
     for (std::size_t node = 0; node < graph_.nodes(); ++node) {
         for_each_edge(graph_, node, [&](Index /*target*/, double weight) {
@@ -60,7 +75,9 @@ Louvain::Louvain(const Graph& graph)
             total_ += weight;
         });
     }
-    if (total_ == 0) throw InputError("The graph joins no two cells, so it cannot be clustered; raise --k.");
+    if (total_ == 0)
+        throw InputError(
+            "The graph has no edge below its diagonal, which is all that Louvain reads; use --algorithm leiden.");
 }
 
 double Louvain::modularity(LabelView labels, double penalty) const {
@@ -74,10 +91,8 @@ double Louvain::modularity(LabelView labels, double penalty) const {
 }
 
 Clustering Louvain::run(const ClusterOptions& options, std::int64_t seed) const {
-    if (!std::in_range<std::int32_t>(seed)) {
-        throw InputError("Seurat takes seeds from -2147483648 to 2147483647, not {}; change --seeds.", seed);
-    }
-    LouvainRun run{options.algorithm, options.resolution / total_, JavaRandom(static_cast<std::int32_t>(seed))};
+    LouvainRun run{options.algorithm, options.resolution / total_,
+                   JavaRandom(narrow_seed<std::int32_t>(seed, "Seurat"))};
     Clustering best;
     for (int start = 0; start < options.starts; ++start) {
         Labels labels = singleton_labels(graph_.nodes());

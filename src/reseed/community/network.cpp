@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "reseed/community/partition.hpp"
 #include "reseed/core/progress.hpp"
 
 namespace reseed {
@@ -55,28 +54,6 @@ Graph mirror_lower_triangle(const Graph& columns) {
     });
     graph.simple = true;
     return graph;
-}
-
-Graph aggregate(const Graph& graph, LabelView labels) {
-    const Members members(labels);
-    Tally<double> tally;
-    tally.allow(members.clusters());
-    Graph coarse;
-    for (Label cluster = 0; cluster < members.clusters(); ++cluster) {
-        check_cancelled();
-        for (const Index node : members.of(cluster)) {
-            for_each_edge(graph, node, [&](Index target, double weight) {
-                if (labels[target] != cluster) tally.add(labels[target], weight);
-            });
-        }
-        for (const Label other : tally.labels()) {
-            coarse.targets.push_back(other);
-            coarse.weights.push_back(tally[other]);
-        }
-        coarse.offsets.push_back(coarse.edges());
-        tally.clear();
-    }
-    return coarse;
 }
 
 }  // namespace reseed

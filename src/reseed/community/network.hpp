@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "reseed/community/tally.hpp"
 #include "reseed/core/graph.hpp"
+#include "reseed/core/labels.hpp"
 
 namespace reseed {
 
@@ -36,8 +36,5 @@ Graph transposed(const Graph& graph);
 
 /// The simple graph that Seurat makes of the strict lower triangle of a matrix in compressed columns.
 Graph mirror_lower_triangle(const Graph& columns);
-
-/// The graph of the clusters, without their inner edges. Lists are in order of first encounter.
-Graph aggregate(const Graph& graph, LabelView labels);
 
 }  // namespace reseed

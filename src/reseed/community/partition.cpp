@@ -16,13 +16,23 @@ void map_down(Labels& labels, LabelView coarse) {
     for (Label& label : labels) label = coarse[label];
 }
 
-void rank_by_size(Labels& labels) {
+void rank_by_size(Labels& labels, std::span<const double> cells) {
     const std::vector<std::size_t> sizes = cluster_sizes(labels);
     Labels order = singleton_labels(sizes.size());
     std::ranges::stable_sort(order, std::greater{}, [&](Label label) { return sizes[label]; });
+    if (!cells.empty()) {
+        const std::vector<double> totals = cluster_totals(labels, cells, sizes.size());
+        std::ranges::stable_sort(order, std::greater{}, [&](Label label) { return totals[label]; });
+    }
     Labels ranks(order.size());
     for (std::size_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = static_cast<Label>(rank);
     map_down(labels, ranks);
+}
+
+Labels parents_of(LabelView parts, LabelView clusters) {
+    Labels parents(label_bound(parts));
+    for (std::size_t node = 0; node < parts.size(); ++node) parents[parts[node]] = clusters[node];
+    return parents;
 }
 
 std::vector<double> cluster_totals(LabelView labels, std::span<const double> values, std::size_t clusters) {

@@ -16,7 +16,11 @@ Labels singleton_labels(std::size_t nodes);
 void map_down(Labels& labels, LabelView coarse);
 
 /// Numbers the clusters from 0 by descending size, ties by previous label.
-void rank_by_size(Labels& labels);
+/// Where each node stands for several `cells`, a cluster's cells count first and its nodes second.
+void rank_by_size(Labels& labels, std::span<const double> cells = {});
+
+/// The cluster that holds each of the `parts`.
+Labels parents_of(LabelView parts, LabelView clusters);
 
 /// The sum of `values` over each of `clusters` clusters, in node order.
 std::vector<double> cluster_totals(LabelView labels, std::span<const double> values, std::size_t clusters);

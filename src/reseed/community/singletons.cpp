@@ -5,6 +5,7 @@
 #include <random>
 
 #include "reseed/community/network.hpp"
+#include "reseed/community/tally.hpp"
 
 namespace reseed {
 namespace {

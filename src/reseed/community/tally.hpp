@@ -18,10 +18,11 @@ public:
         met_.resize(bound + 1);
     }
 
-    void add(Label label, Weight weight) {
+    template <class Addend>
+    void add(Label label, Addend weight) {
         // Whether a label is new cannot be predicted, so it is written down either way.
         met_[count_] = label;
-        count_ += is_zero(totals_[label]);
+        count_ += totals_[label] == Weight{};
         totals_[label] += weight;
     }
 
@@ -34,8 +35,6 @@ public:
     }
 
 private:
-    static bool is_zero(Weight weight) { return weight == Weight{}; }
-
     std::vector<Weight> totals_;
     Labels met_;
     std::size_t count_ = 0;
