@@ -22,7 +22,9 @@ constexpr auto spellings(Perturbation /*tag*/) {
 }
 constexpr auto spellings(Vary /*tag*/) { return std::array{"all", "clustering", "graph"}; }
 constexpr auto spellings(Algorithm /*tag*/) { return std::array{"louvain", "louvain-refined", "slm", "leiden"}; }
-constexpr auto spellings(LeidenFlavor /*tag*/) { return std::array{"igraph", "leidenalg", "igraph-legacy"}; }
+constexpr auto spellings(LeidenFlavor /*tag*/) {
+    return std::array{"igraph", "leidenalg", "igraph-legacy", "leidenalg-legacy"};
+}
 constexpr auto spellings(NeighborMethod /*tag*/) { return std::array{"annoy", "exact"}; }
 constexpr auto spellings(EdgeWeights /*tag*/) { return std::array{"snn", "connectivities"}; }
 constexpr auto spellings(QcPreset /*tag*/) { return std::array{"none", "basic", "paper"}; }
