@@ -71,7 +71,7 @@ private:
     LeafSearch search_{points_, forest_, wanted_};
     NearestSelector selector_{points_, k_};
     std::vector<TreeNode> leaves_;
-    Indices candidates_ = Indices(wanted_ + forest_.leaf_limit + kWidestVector);
+    Indices candidates_ = Indices(wanted_ + 2 * forest_.leaf_limit + kWidestVector);
     std::vector<float> distances_ = std::vector<float>(candidates_.size());
     std::vector<std::uint16_t> stamps_ = std::vector<std::uint16_t>(points_.size());
     std::uint16_t stamp_ = 0;
