@@ -29,7 +29,8 @@ bool holds_most_of_group(const Contingency& table, const Overlap& overlap) {
 
 GroupMatch match_group(const Contingency& table, std::span<const Overlap> parts, MatchRule rule) {
     if (rule == MatchRule::best_cluster) {
-        const Overlap& best = *std::ranges::max_element(parts, {}, [&](const Overlap& part) { return table.jaccard(part); });
+        const Overlap& best =
+            *std::ranges::max_element(parts, {}, [&](const Overlap& part) { return table.jaccard(part); });
         return {best.cells, table.second_sizes[best.second]};
     }
     GroupMatch match;
@@ -107,7 +108,10 @@ struct FateCounts {
             *sum = share_of(*sum, sums.runs);
         }
         const auto commonest = std::ranges::max_element(partners, {}, [](const auto& entry) { return entry.second; });
-        if (commonest != partners.end()) result.merges_with = commonest->first;
+        if (commonest != partners.end()) {
+            result.merges_with = commonest->first;
+            result.merged_with_it = share_of(commonest->second, sums.runs);
+        }
         return result;
     }
 };
@@ -146,7 +150,8 @@ std::vector<TransientCluster> find_transient_clusters(const Histories& histories
     std::vector<TransientCluster> transients;
     for (const double count : runs) {
         if (count / histories.runs() < kTransientShare) break;
-        transients.push_back({static_cast<Label>(clusters + transients.size()), count / histories.runs(), 0, kAbsent, 0});
+        transients.push_back(
+            {static_cast<Label>(clusters + transients.size()), count / histories.runs(), 0, kAbsent, 0});
     }
     for (const Trade& trade : find_trades(histories, consensus)) {
         if (trade.to < clusters || trade.to - clusters >= std::ssize(transients)) continue;
@@ -157,7 +162,8 @@ std::vector<TransientCluster> find_transient_clusters(const Histories& histories
         transient.source = trade.from;
         transient.source_share = cells;
     }
-    for (TransientCluster& transient : transients) transient.source_share = share_of(transient.source_share, transient.cells);
+    for (TransientCluster& transient : transients)
+        transient.source_share = share_of(transient.source_share, transient.cells);
     return transients;
 }
 

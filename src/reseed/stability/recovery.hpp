@@ -18,6 +18,7 @@ struct Recovery {
     double scattered = 0;         ///< Neither: it exchanges cells with its neighbours.
     double jaccard = 0;           ///< The mean, with its match.
     Label merges_with = kAbsent;  ///< The group that it most often merges with.
+    double merged_with_it = 0;    ///< The part of `merged` that is with that group.
 };
 
 /// For each consensus cluster. Its match in a run is the cluster with the highest Jaccard index.

@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "reseed/app/analysis/parts.hpp"
+#include "reseed/core/words.hpp"
+
+namespace reseed {
+namespace {
+
+/// The other consensus cluster that takes most of its cells; absent if none does.
+Label main_trading_partner(const JudgedRuns& runs, Index cluster) {
+    const auto from_earlier = [&](const Trade& trade) { return trade.from < static_cast<Label>(cluster); };
+    for (auto trade = std::ranges::partition_point(runs.trades, from_earlier);
+         trade != runs.trades.end() && trade->from == static_cast<Label>(cluster); ++trade) {
+        if (trade->to < std::ssize(runs.consensus.sizes)) return trade->to;
+    }
+    return kAbsent;
+}
+
+/// "recovered in 52% of runs, merged with cluster 3 in 41% and split in 7%"
+std::string fate_in_words(const JudgedRuns& runs, const Recovery& recovery) {
+    std::array<std::pair<double, std::string>, 3> fates{
+        {{recovery.merged, "merged with cluster " + runs.name(recovery.merges_with)},
+         {recovery.split, "split"},
+         {recovery.scattered, "partly mixed with its neighbours"}}};
+    if (recovery.merged > recovery.merged_with_it) fates[0].second += " or another";
+    std::ranges::stable_sort(fates, std::greater(), [](const auto& fate) { return fate.first; });
+    Texts told{recovery.recovered == 1 ? "recovered in every run"
+                                       : fmt::format("recovered in {} of runs", percent(recovery.recovered))};
+    for (const auto& [share, fate] : fates) {
+        if (share >= 0.05 || (share > 0 && told.size() == 1))
+            told.push_back(fmt::format("{} in {}", fate, percent(share)));
+    }
+    return listed(told);
+}
+
+std::string reason_for_verdict(const JudgedRuns& runs, Index cluster) {
+    if (runs.recovery[cluster].runs == 0) return "none of its cells is in any run";
+    const Verdict& verdict = runs.verdicts[cluster];
+    std::string reason = fate_in_words(runs, runs.recovery[cluster]);
+    if (verdict.paper_class == Grade::unstable) {
+        reason += fmt::format("; {} of its cells move in over 30% of runs", percent(verdict.loose_share));
+    } else if (verdict.paper_class == Grade::intermediate) {
+        reason += fmt::format("; {} of its cells move in at least 10% of runs", percent(1 - verdict.firm_share));
+    }
+    return reason;
+}
+
+Indices weakest_first(const JudgedRuns& runs) {
+    Indices order = all_indices(runs.consensus.clusters());
+    std::ranges::stable_sort(order, std::greater(), [&](Index cluster) {
+        const Recovery& recovery = runs.recovery[cluster];
+        if (recovery.runs == 0) return std::tuple(Grade::intermediate, -2.0, -2.0);
+        return std::tuple(runs.verdicts[cluster].grade, -recovery.recovered, -recovery.jaccard);
+    });
+    return order;
+}
+
+Table verdict_table(const JudgedRuns& runs, const Indices& order) {
+    const Indices clusters = all_indices(order.size());
+    Integers rank(order.size());
+    for (std::size_t place = 0; place < order.size(); ++place) rank[order[place]] = static_cast<int>(place) + 1;
+
+    Table table = runs.cluster_table();
+    table
+        .add("verdict",
+             "Stable: its paper_class is, and recovery is at least 0.9. Unstable: its paper_class is, or recovery is "
+             "under 0.6. Otherwise intermediate. Stable means repeatable, not biologically real.",
+             runs.verdicts, [](const Verdict& verdict) { return grade_name(verdict.grade); })
+        .add("reason", "The grounds for the verdict.", clusters,
+             [&](Index cluster) { return reason_for_verdict(runs, cluster); })
+        .add("rank", "1 for the weakest cluster: by verdict, then recovery, then jaccard.", std::move(rank))
+        .add("paper_class",
+             "Stable if over 90% of its cells have CIS under 0.1, unstable if over 30% have CIS over 0.3.",
+             runs.verdicts, [](const Verdict& verdict) { return grade_name(verdict.paper_class); })
+        .add("mean_cis", "The mean CIS of its cells; missing if none is in any run.", runs.verdicts,
+             &Verdict::mean_cis);
+    add_recovery_columns(table, runs.recovery, runs.names);
+    table.add("trades_with", "The consensus cluster that takes most of the cells it loses; missing if none takes any.",
+              clusters, [&](Index cluster) { return runs.name(main_trading_partner(runs, cluster)); });
+    return table;
+}
+
+std::string clusters_in_words(const JudgedRuns& runs, Index weakest, const std::array<std::size_t, 3>& graded) {
+    const std::string all =
+        counted(runs.consensus.clusters(), runs.evidence.reference == nullptr ? "consensus cluster" : "stored cluster");
+    constexpr const char* kCaution = "Stable means repeatable, not biologically real.";
+    if (runs.consensus.clusters() == 1) {
+        return fmt::format("There is only {}, which is {}.", all, reason_for_verdict(runs, weakest));
+    }
+    if (graded[0] == runs.consensus.clusters()) return fmt::format("All {} are stable. {}", all, kCaution);
+    return fmt::format("Of {}, {} {} stable, {} intermediate and {} unstable. The weakest is cluster {} ({}): {}. {}",
+                       all, with_commas(graded[0]), graded[0] == 1 ? "is" : "are", with_commas(graded[1]),
+                       with_commas(graded[2]), runs.names[weakest], counted(runs.consensus.sizes[weakest], "cell"),
+                       reason_for_verdict(runs, weakest), kCaution);
+}
+
+}  // namespace
+
+void report_clusters(const JudgedRuns& runs, Result& result) {
+    constexpr std::size_t kShown = 10;
+    Indices order = weakest_first(runs);
+    result.tables["clusters"] = verdict_table(runs, order);
+
+    std::array<std::size_t, 3> graded{};
+    for (const Verdict& verdict : runs.verdicts) ++graded[static_cast<std::size_t>(verdict.grade)];
+    result.summary["clusters"] = {{"count", order.size()},
+                                  {"stable", graded[0]},
+                                  {"intermediate", graded[1]},
+                                  {"unstable", graded[2]},
+                                  {"weakest", runs.names[order.front()]}};
+    result.add_finding("clusters", clusters_in_words(runs, order.front(), graded));
+
+    order.resize(std::min(kShown, graded[1] + graded[2]));
+    if (!order.empty())
+        result.add_highlight("Weakest clusters", "clusters", {"cluster", "size", "verdict", "reason"}, order);
+}
+
+}  // namespace reseed

@@ -1,0 +1,132 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "reseed/app/analysis/parts.hpp"
+#include "reseed/core/words.hpp"
+
+namespace reseed {
+namespace {
+
+Table transient_table(const JudgedRuns& runs, const std::vector<TransientCluster>& found) {
+    Table table;
+    table
+        .add("cluster", "An extra cluster that at least 5% of the runs have, and the consensus has not.", found,
+             [&](const TransientCluster& each) { return runs.name(each.label); })
+        .add("run_share", "The share of runs that have it.", found, &TransientCluster::run_share)
+        .add("size", "Its mean number of cells in those runs, counting those that have a consensus cluster.", found,
+             &TransientCluster::cells)
+        .add("source", "The consensus cluster that gives it most cells; missing if none gives any.", found,
+             [&](const TransientCluster& each) { return runs.name(each.source); })
+        .add("source_share", "The share of its cells that come from there; missing likewise.", found,
+             &TransientCluster::source_share);
+    return table;
+}
+
+std::string recovery_in_words(const JudgedRuns& runs, const Indices& rare, const Indices& missed,
+                              const std::vector<TransientCluster>& transients) {
+    std::string text = "No cluster is rare (under 2% of the cells).";
+    if (!rare.empty()) {
+        const std::string all = fmt::format("{} (under 2% of the cells)", counted(rare.size(), "rare cluster"));
+        text = missed.empty() ? fmt::format("{} {} {} recovered in at least 90% of runs.",
+                                            rare.size() == 1 ? "The" : "All", all, rare.size() == 1 ? "is" : "are")
+                              : fmt::format("Of {}, {} {} recovered in under 90% of runs.", all, runs.in_words(missed),
+                                            missed.size() == 1 ? "is" : "are");
+    }
+    if (transients.empty()) return text;
+    const TransientCluster& first = transients.front();
+    text += fmt::format(" Some runs also find {} beyond these", counted(transients.size(), "cluster"));
+    if (first.source == kAbsent) return text + ".";
+    return fmt::format("{}{} about {}, mostly from cluster {}, in {} of runs.", text,
+                       transients.size() == 1 ? ":" : "; the most frequent has",
+                       counted(std::lround(first.cells), "cell"), runs.name(first.source), percent(first.run_share));
+}
+
+std::string annotation_in_words(const Factor& types, const std::vector<Recovery>& recovery, std::string_view column) {
+    Texts always;
+    Texts sometimes;
+    Texts never;
+    for (std::size_t type = 0; type < recovery.size(); ++type) {
+        const double share = recovery[type].recovered;
+        if (share >= kStableRecovery) {
+            always.push_back(types.levels[type]);
+        } else if (share > 0) {
+            sometimes.push_back(fmt::format("{} ({})", types.levels[type], percent(share)));
+        } else {
+            never.push_back(types.levels[type]);
+        }
+    }
+    std::string text = fmt::format("Of the {} in \"{}\", {} {} matched closely by clusters in at least 90% of runs.",
+                                   counted(recovery.size(), "type"), column, with_commas(always.size()),
+                                   always.size() == 1 ? "is" : "are");
+    if (!sometimes.empty()) text += fmt::format(" In some runs only: {}.", listed(sometimes, 6));
+    if (!never.empty()) text += fmt::format(" In none: {}.", listed(never, 6));
+    return text;
+}
+
+}  // namespace
+
+void add_recovery_columns(Table& table, const std::vector<Recovery>& recovery, const Texts& groups) {
+    table
+        .add("recovery",
+             "The share of runs that find it again, with an ARI over 0.9 between being in it and in its match. This "
+             "and the next four are missing if no run has any of its cells.",
+             recovery, &Recovery::recovered)
+        .add("merged", "The share of runs that instead put most of it in one cluster with most of another.", recovery,
+             &Recovery::merged)
+        .add("split", "The share of runs that instead divide it into several clusters.", recovery, &Recovery::split)
+        .add("scattered", "The share of runs that instead mix part of it with its neighbours.", recovery,
+             &Recovery::scattered)
+        .add("jaccard", "Its mean Jaccard index with its match.", recovery, &Recovery::jaccard)
+        .add("merges_with", "What it most often merges with; missing if it never merges.", recovery,
+             [&](const Recovery& each) { return each.merges_with == kAbsent ? "" : groups[each.merges_with]; });
+}
+
+void report_recovery(const JudgedRuns& runs, Result& result) {
+    const auto is_rare = [&](Index cluster) {
+        return share_of(runs.consensus.sizes[cluster], runs.consensus.labels.size()) < kRareShare;
+    };
+    Table& table = result.tables["recovery"] = runs.cluster_table();
+    table.add("rare", "Whether it has under 2% of the cells.", all_indices(runs.consensus.clusters()), is_rare)
+        .add("runs", "The runs that have any of its cells.", runs.recovery, &Recovery::runs);
+    add_recovery_columns(table, runs.recovery, runs.names);
+    const auto transients = find_transient_clusters(runs.histories, runs.consensus);
+    result.tables["transient"] = transient_table(runs, transients);
+
+    const Indices rare = runs.clusters_where(is_rare);
+    const Indices missed = runs.clusters_where(
+        [&](Index cluster) { return is_rare(cluster) && !(runs.recovery[cluster].recovered >= kStableRecovery); });
+    result.summary["recovery"] = {{"rare_clusters", rare.size()},
+                                  {"rare_recovered", rare.size() - missed.size()},
+                                  {"transient_clusters", transients.size()}};
+    if (!rare.empty() || !transients.empty())
+        result.add_finding("recovery", recovery_in_words(runs, rare, missed, transients));
+}
+
+void report_annotation(const JudgedRuns& runs, Result& result) {
+    const std::string& column = runs.evidence.options.annotation;
+    const Factor types = runs.metadata("annotation", column);
+    const auto recovery = recover_types(runs.histories, types.codes);
+    const auto sizes = cluster_sizes(types.codes);
+    const double annotated = types.size() - std::ranges::count(types.codes, kAbsent);
+
+    Table& table = result.tables["annotation"];
+    table
+        .add("type", "A type of the annotation. Its match in a run is all the clusters in which it is the majority.",
+             types.levels)
+        .add("size", "Its number of analysed cells.", sizes, std::identity())
+        .add("share", "Its share of the cells that have a type.", sizes,
+             [&](std::size_t size) { return size / annotated; })
+        .add("rare", "Whether that is under 2%.", sizes,
+             [&](std::size_t size) { return size / annotated < kRareShare; });
+    add_recovery_columns(table, recovery, types.levels);
+    result.summary["annotation"] = {{"column", column},
+                                    {"types", recovery.size()},
+                                    {"recovered", std::ranges::count_if(recovery, [](const Recovery& each) {
+                                         return each.recovered >= kStableRecovery;
+                                     })}};
+    result.add_finding("annotation", annotation_in_words(types, recovery, column));
+}
+
+}  // namespace reseed
