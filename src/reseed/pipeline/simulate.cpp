@@ -78,8 +78,9 @@ private:
 
 std::vector<CellType> make_types(const SimulateOptions& options, GenePool& pool) {
     constexpr double kDistinct = 8;
-    constexpr double kSubtle = 0.75;
-    constexpr double kFaint = 2.5;
+    // With the default options, only some seeds of the default clustering tell these two from their parents.
+    constexpr double kSubtle = 1.51;
+    constexpr double kFaint = 6.14;
     std::vector<CellType> types;
     for (int type = 0; type < options.types; ++type) {
         const std::string name(1, static_cast<char>('A' + type));
