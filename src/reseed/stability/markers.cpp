@@ -23,12 +23,14 @@ bool is_better_marker(const MarkerTest& a, const MarkerTest& b) {
 /// The best markers so far of one cluster in one partition.
 class MarkerList {
 public:
-    /// Whether the gene made the list, at least for now.
+    /// Whether the gene made the list, from which a better one may still push it.
     bool offer(const MarkerTest& test, std::size_t length) {
         const std::scoped_lock lock(mutex_);
-        const auto place = best_.insert(std::ranges::upper_bound(best_, test, is_better_marker), test) - best_.begin();
+        const auto place = std::ranges::upper_bound(best_, test, is_better_marker);
+        if (place - best_.begin() >= static_cast<std::ptrdiff_t>(length)) return false;
+        best_.insert(place, test);
         if (best_.size() > length) best_.pop_back();
-        return place < std::ssize(best_);
+        return true;
     }
 
     Indices genes() const {

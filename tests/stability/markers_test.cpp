@@ -1,0 +1,173 @@
+#include "reseed/stability/markers.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "reseed/stability/verdict.hpp"
+#include "tests/stability/runs.hpp"
+#include "tests/support/processors.hpp"
+
+namespace reseed {
+namespace {
+
+Expression expression_of(const std::vector<Numbers>& cells, bool log_normalized = false) {
+    Expression expression{.matrix = {.genes = cells[0].size()}, .log_normalized = log_normalized};
+    for (const Numbers& cell : cells) {
+        for (Index gene = 0; gene < cell.size(); ++gene) {
+            if (cell[gene] == 0) continue;
+            expression.matrix.columns.push_back(gene);
+            expression.matrix.values.push_back(static_cast<float>(cell[gene]));
+        }
+        expression.matrix.offsets.push_back(expression.matrix.values.size());
+    }
+    return expression;
+}
+
+/// Each gene is raised in one cluster, by its own amount.
+std::vector<Numbers> counts_following(const Labels& clusters, std::size_t genes) {
+    Random random{genes};
+    std::vector<Numbers> cells(clusters.size(), Numbers(genes));
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+        for (std::size_t gene = 0; gene < genes; ++gene) {
+            const bool raised = static_cast<Label>(gene % 6) == clusters[cell];
+            cells[cell][gene] = random.below(2 + (raised ? 1 + gene % 7 : 0)) * (random.uniform() < 0.7);
+        }
+    }
+    return cells;
+}
+
+/// The genes that mark `cluster`, best first, from the textbook formulas on dense values.
+Indices plain_markers(const std::vector<Numbers>& counts, const Labels& labels, Label cluster, std::size_t top) {
+    std::vector<std::tuple<double, double, Index>> found;
+    for (Index gene = 0; gene < counts[0].size(); ++gene) {
+        Numbers levels;
+        Labels inside;
+        std::map<double, double> tied;
+        for (std::size_t cell = 0; cell < counts.size(); ++cell) {
+            if (labels[cell] == kAbsent) continue;
+            ++tied[levels.emplace_back(counts[cell][gene] /
+                                       std::accumulate(counts[cell].begin(), counts[cell].end(), 0.0) * 1e4)];
+            inside.push_back(labels[cell] == cluster);
+        }
+        const auto groups = split_by_label(levels, inside);
+        const double n = levels.size(), n1 = groups[1].size(), n2 = n - n1;
+        const double u = n1 * mean(split_by_label(midranks(levels), inside)[1]) - n1 * (n1 + 1) / 2;
+        double ties = 0;
+        for (const auto& [level, size] : tied) ties += size * size * size - size;
+        const double z = (std::round(2 * std::abs(u - n1 * n2 / 2)) - 1) / 2 /
+                         std::sqrt(n1 * n2 / 12 * (n + 1 - ties / n / (n - 1)));
+        const double fold = std::log2(mean(groups[1]) + 1) - std::log2(mean(groups[0]) + 1);
+        if (fold >= 0.25 && std::erfc(z / std::sqrt(2)) * counts[0].size() < 0.05) found.emplace_back(-z, -fold, gene);
+    }
+    std::ranges::sort(found);
+    Indices genes;
+    for (std::size_t rank = 0; rank < std::min(top, found.size()); ++rank) genes.push_back(std::get<2>(found[rank]));
+    return genes;
+}
+
+std::vector<ClusterMarkers> markers_of(const Expression& expression, const std::vector<Labels>& runs,
+                                       const MarkerOptions& options = {}) {
+    const Assessment found = assess_runs(views_of(runs));
+    return find_markers(expression, found.histories, found.consensus, options);
+}
+
+TEST(Markers, AgreeWithRFromCountsAndFromLogValues) {
+    std::vector<Numbers> counts;
+    std::vector<Numbers> logs;
+    for (int i = 0; i < 40; ++i) {
+        const double gene = i < 16 ? i * 3 % 5 + 1 : i * i % 3;
+        const double other = 20 + i % 4 * 5;
+        counts.push_back({gene, other});
+        logs.push_back({std::log1p(gene / (gene + other) * 1e4), std::log1p(other / (gene + other) * 1e4)});
+    }
+    for (const Expression& expression : {expression_of(counts), expression_of(logs, true)}) {
+        const Marker marker = markers_of(expression, {2, in_blocks({{1, 16}, {0, 24}})})[1].genes.at(0);
+        EXPECT_NEAR(marker.test.p_value / 9.08251149501693e-06, 1,
+                    1e-12);  // wilcox.test(y[1:16], y[17:40], exact = FALSE)
+        EXPECT_NEAR(marker.test.log2_fold_change, 1.97066497516238, 1e-6);
+        EXPECT_EQ(std::tuple(marker.test.share_inside, marker.test.share_outside), std::tuple(1, 0.667));
+        EXPECT_EQ(marker.p_adjusted, 2 * marker.test.p_value);
+    }
+}
+
+TEST(Markers, ListsFrequenciesAndOverlapsAreThoseOfTestingEachRunAlone) {
+    const MarkerOptions options{.runs = 8, .top = 4};
+    for (const double absent : {0.0, 0.2}) {
+        const auto runs = noisy_runs(5, {.absent = absent});
+        const Assessment found = assess_runs(views_of(runs));
+        const auto counts = counts_following(found.consensus.labels, 48);
+        const auto markers = find_markers(expression_of(counts), found.histories, found.consensus, options);
+        for (Label cluster = 0; cluster < std::ssize(markers); ++cluster) {
+            std::vector<Indices> lists;
+            for (std::size_t run = 0; run < options.runs; ++run) {
+                const Labels& aligned = found.consensus.alignment[found.histories.of_run[run]];
+                const auto own = std::ranges::find(aligned, cluster) - aligned.begin();
+                if (own == std::ssize(aligned) ||
+                    std::ranges::count(runs[run], found.histories.own_labels[run][own]) < 3)
+                    continue;
+                lists.push_back(plain_markers(counts, runs[run], found.histories.own_labels[run][own], options.top));
+            }
+            const Indices consensus_list = plain_markers(counts, found.consensus.labels, cluster, options.top);
+            ASSERT_FALSE(consensus_list.empty());
+            std::map<Index, double> expected;
+            for (const Index gene : consensus_list) expected[gene] = 0;
+            for (const Indices& list : lists) {
+                for (const Index gene : list) ++expected[gene];
+            }
+            ASSERT_EQ(markers[cluster].runs, lists.size());
+            ASSERT_EQ(markers[cluster].genes.size(), expected.size());
+            for (const Marker& marker : markers[cluster].genes) {
+                EXPECT_EQ(marker.frequency, expected.at(marker.test.gene) / lists.size());
+                EXPECT_TRUE(marker.rank == 0 || consensus_list.at(marker.rank - 1) == marker.test.gene);
+                EXPECT_FALSE(std::isnan(marker.test.p_value));
+            }
+            EXPECT_DOUBLE_EQ(
+                markers[cluster].overlap, mean(over_run_pairs(lists.size(), [&](std::size_t a, std::size_t b) {
+                    const auto in_second = [&](Index gene) { return std::ranges::count(lists[b], gene) > 0; };
+                    return share_of(std::ranges::count_if(lists[a], in_second),
+                                    std::max(lists[a].size(), lists[b].size()));
+                })));
+        }
+    }
+}
+
+TEST(Markers, AClusterOfTwoCellsIsNotTested) {
+    const Labels clusters = in_blocks({{0, 40}, {1, 30}, {2, 2}});
+    const ClusterMarkers tiny = markers_of(expression_of(counts_following(clusters, 48)), {2, clusters})[2];
+    EXPECT_TRUE(tiny.runs == 0 && tiny.genes.empty() && std::isnan(tiny.overlap));
+}
+
+TEST(Markers, GenesArriveWholeAndInOrderAcrossBlocks) {
+    // Enough values for several blocks, with levels that differ only beyond single precision.
+    std::vector<Numbers> counts = counts_following(Labels(4000, 0), 400);
+    for (std::size_t cell = 0; cell < counts.size(); ++cell) counts[cell][7] = 1e6 + cell % 999 - (cell == 0) * 999'999;
+    std::vector<Numbers> seen(counts.size(), Numbers(counts[0].size()));
+    for_each_gene(expression_of(counts), [&](Index gene, std::span<const CellLevel> levels) {
+        EXPECT_TRUE(std::ranges::is_sorted(levels, {}, &CellLevel::level));
+        for (const CellLevel& entry : levels) seen[entry.cell][gene] += entry.level;
+    });
+    for (Numbers& cell : counts) {
+        const double total = std::accumulate(cell.begin(), cell.end(), 0.0);
+        for (double& count : cell) count = count / total * 1e4;
+    }
+    EXPECT_TRUE(seen == counts);
+}
+
+TEST(Markers, AreTheSameOnAnyProcessor) {
+    const auto runs = noisy_runs(6);
+    const Expression expression = expression_of(counts_following(runs[0], 200));
+    expect_same_on_any_processor([&] {
+        Numbers figures;
+        for (const ClusterMarkers& cluster : markers_of(expression, runs, {.top = 10})) {
+            for (const Marker& marker : cluster.genes)
+                figures.insert(figures.end(), {marker.test.log2_fold_change, marker.test.p_value, marker.frequency});
+        }
+        return figures;
+    });
+}
+
+}  // namespace
+}  // namespace reseed
