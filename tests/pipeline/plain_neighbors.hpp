@@ -77,8 +77,10 @@ private:
         std::vector<float> p(embedding_.row(cells[i]).begin(), embedding_.row(cells[i]).end());
         std::vector<float> q(embedding_.row(cells[j]).begin(), embedding_.row(cells[j]).end());
         float p_count = 1, q_count = 1;
-        for (int step = 0; step < 200; ++step) {
-            const Coordinates row = embedding_.row(cells[stream.pick(cells.size())]);
+        Indices picks;
+        while (picks.size() < 200) std::ranges::copy(stream.pick_two(cells.size()), std::back_inserter(picks));
+        for (const Index pick : picks) {
+            const Coordinates row = embedding_.row(cells[pick]);
             const float to_p = p_count * squared_distance(p, row), to_q = q_count * squared_distance(q, row);
             if (to_p == to_q) continue;
             std::vector<float>& centre = to_p < to_q ? p : q;

@@ -13,19 +13,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace reseed::HWY_NAMESPACE {
 
-void dot_products(const float* query, std::size_t dims, const float** rows, std::size_t count, float* products) {
+HWY_FLATTEN void dot_products(const float* query, std::size_t dims, const float** rows, std::size_t count,
+                              float* products) {
     std::fill_n(rows + count, kLanes, query);
-    for (std::size_t at = 0; at < count; at += kLanes) {
-        hn::StoreU(sum_columns(rows + at, dims, TimesRow{query}), kFloats, products + at);
-    }
+    sum_terms(
+        count, [=](std::size_t at) { return rows[at]; }, query, dims, Product(), products);
 }
 
-void squared_distances(const Points& points, const float* query, Index* candidates, std::size_t count,
-                       float* distances) {
+HWY_FLATTEN void squared_distances(const Points& points, const float* query, Index* candidates, std::size_t count,
+                                   float* distances) {
     std::fill_n(candidates + count, kLanes, candidates[0]);
-    for (std::size_t at = 0; at < count; at += kLanes) {
-        hn::StoreU(sum_member_columns(points, candidates + at, SquaresFromRow{query}), kFloats, distances + at);
-    }
+    sum_terms(count, rows_of(points, candidates), query, points.dims, SquaredDifference(), distances);
 }
 
 void count_smaller(const Index* keys, std::size_t count, Index* ranks) {

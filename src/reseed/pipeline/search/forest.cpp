@@ -11,6 +11,7 @@
 #include "reseed/core/words.hpp"
 #include "reseed/pipeline/search/split.hpp"
 #include "reseed/pipeline/search/streams.hpp"
+#include "reseed/pipeline/search/two_means.hpp"
 
 namespace reseed {
 namespace {
@@ -113,7 +114,7 @@ private:
         std::copy(pending_.end() - nodes, pending_.end(), batch.begin());
         pending_.resize(pending_.size() - nodes);
         for (std::size_t at = 0; at < nodes; ++at) draw(batch[at], draws_.data() + at * kTwoMeansDraws);
-        two_means(points_, draws_.data(), nodes, centres_.data());
+        two_means(points_, draws_.data(), nodes, centres_.data(), spare_columns_.data());
         for (std::size_t at = 0; at < nodes; ++at) split(batch[at], centres_.data() + 2 * at * points_.stride);
     }
 
@@ -125,7 +126,11 @@ private:
         const Index second = stream.pick(size - 1);
         draws[0] = members[first];
         draws[1] = members[second + (second >= first ? 1 : 0)];
-        for (std::size_t at = 2; at < kTwoMeansDraws; ++at) draws[at] = members[stream.pick(size)];
+        for (std::size_t at = 2; at < kTwoMeansDraws; at += 2) {
+            const auto [one, other] = stream.pick_two(size);
+            draws[at] = members[one];
+            draws[at + 1] = members[other];
+        }
     }
 
     /// Gives each zero margin a random sign, and returns how many became positive.
@@ -183,7 +188,8 @@ private:
     Buffer<float> clearances_;
     Indices draws_ = Indices(kTwoMeansBatch * kTwoMeansDraws);
     Buffer<float> centres_ = Buffer<float>(2 * kTwoMeansBatch * points_.stride, 0.0F);
-    std::vector<float> normal_ = std::vector<float>(points_.stride);
+    Buffer<float> normal_ = Buffer<float>(points_.stride, 0.0F);
+    Buffer<float> spare_columns_ = Buffer<float>(kTwoMeansSpareRows * points_.stride);
     Buffer<float> margins_ = Buffer<float>(forest_.tree_stride);
     Buffer<Index> spare_points_ = Buffer<Index>(forest_.tree_stride + kWidestVector);
     Buffer<float> spare_clearances_ = Buffer<float>(forest_.tree_stride + kWidestVector);

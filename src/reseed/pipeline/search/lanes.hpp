@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
+
 #include "reseed/pipeline/search/points.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,71 +23,99 @@ constexpr hn::CappedTag<float, kLanes> kFloats;
 constexpr hn::CappedTag<Index, kLanes> kIndices;
 using Floats = hn::Vec<decltype(kFloats)>;
 
-#if HWY_TARGET != HWY_SCALAR
-/// Four values of every fourth row, a row to each 128-bit block.
-template <class Tag>
-HWY_INLINE auto load_blocks(Tag tag, const float* const* rows, std::size_t column) {
-    if constexpr (hn::MaxLanes(Tag()) == 4) {
-        return hn::LoadU(tag, rows[0] + column);
-    } else {
-        const hn::Half<Tag> half;
-        return hn::Combine(tag, load_blocks(half, rows + hn::MaxLanes(half), column), load_blocks(half, rows, column));
+/// Calls `body(i)` for each i below `kCount`, unrolled, so that arrays of vectors stay in registers.
+template <std::size_t kCount, class Body>
+HWY_INLINE void unrolled(const Body& body) {
+    if constexpr (kCount > 0) {
+        unrolled<kCount - 1>(body);
+        body(kCount - 1);
     }
 }
-#endif
 
-/// For one row in each lane, the sum of `term(values, column)` over the columns in order, which rounds exactly as
-/// a plain loop does. Rows must be padded to a multiple of 4 with values whose terms are zero.
-template <class Term>
-HWY_INLINE Floats sum_columns(const float* const* rows, std::size_t columns, Term term) {
-    Floats sum = hn::Zero(kFloats);
-#if HWY_TARGET == HWY_SCALAR
-    for (std::size_t column = 0; column < columns; ++column) {
-        sum = hn::Add(sum, term(hn::LoadU(kFloats, rows[0] + column), column));
+/// The columns that `transpose` turns at once. Eight lanes are fastest as two rows of four.
+constexpr std::size_t kSpan = kLanes == 8 ? 4 : kLanes;
+
+/// `kSpan` values from `low` and, if the vector has room for more, as many from `high`.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_spans(Tag tag, const float* low, const float* high) {
+    if constexpr (hn::MaxLanes(Tag()) == kSpan) {
+        return hn::Load(tag, low);
+    } else {
+        return Combine(tag, hn::Load(hn::Half<Tag>(), high), hn::Load(hn::Half<Tag>(), low));
     }
+}
+
+/// Takes a row for each lane, `row(lane)`, and calls `visit(column, values)` for its first `kSpan` columns in order.
+/// Before that, `prepare` is applied to the rows as `load_spans` gives them.
+template <class Row, class Prepare, class Visit>
+HWY_INLINE void transpose(const Row& row, const Prepare& prepare, const Visit& visit) {
+#if HWY_TARGET == HWY_SCALAR
+    visit(0, prepare(hn::Load(kFloats, row(0))));
 #else
     const hn::Repartition<double, decltype(kFloats)> pairs;
-    for (std::size_t column = 0; column < columns; column += 4) {
-        const Floats a = load_blocks(kFloats, rows, column);
-        const Floats b = load_blocks(kFloats, rows + 1, column);
-        const Floats c = load_blocks(kFloats, rows + 2, column);
-        const Floats d = load_blocks(kFloats, rows + 3, column);
-        const auto ab_low = hn::BitCast(pairs, hn::InterleaveLower(kFloats, a, b));
-        const auto cd_low = hn::BitCast(pairs, hn::InterleaveLower(kFloats, c, d));
-        const auto ab_high = hn::BitCast(pairs, hn::InterleaveUpper(kFloats, a, b));
-        const auto cd_high = hn::BitCast(pairs, hn::InterleaveUpper(kFloats, c, d));
-        sum = hn::Add(sum, term(hn::BitCast(kFloats, hn::InterleaveLower(pairs, ab_low, cd_low)), column));
-        sum = hn::Add(sum, term(hn::BitCast(kFloats, hn::InterleaveUpper(pairs, ab_low, cd_low)), column + 1));
-        sum = hn::Add(sum, term(hn::BitCast(kFloats, hn::InterleaveLower(pairs, ab_high, cd_high)), column + 2));
-        sum = hn::Add(sum, term(hn::BitCast(kFloats, hn::InterleaveUpper(pairs, ab_high, cd_high)), column + 3));
-    }
+    using Pairs = hn::Vec<decltype(pairs)>;
+    Pairs block[kSpan];
+    unrolled<kSpan / 2>([&](std::size_t pair) HWY_ATTR {
+        const Floats even = prepare(load_spans(kFloats, row(2 * pair), row((2 * pair + kSpan) % kLanes)));
+        const Floats odd = prepare(load_spans(kFloats, row(2 * pair + 1), row((2 * pair + 1 + kSpan) % kLanes)));
+        block[2 * pair] = hn::BitCast(pairs, hn::InterleaveLower(kFloats, even, odd));
+        block[2 * pair + 1] = hn::BitCast(pairs, hn::InterleaveUpper(kFloats, even, odd));
+    });
+    // Each round trades one bit of a value's row number for one of its column number.
+    unrolled<kSpan == 16 ? 2 : 0>([&](std::size_t round) HWY_ATTR {
+        const std::size_t bit = std::size_t{4} << round;
+        unrolled<kSpan>([&](std::size_t at) HWY_ATTR {
+            if ((at & bit) != 0) return;
+            const Pairs low = block[at], high = block[at + bit];
+            block[at] = hn::ConcatEven(pairs, high, low);
+            block[at + bit] = hn::ConcatOdd(pairs, high, low);
+        });
+    });
+    unrolled<kSpan>([&](std::size_t column) HWY_ATTR {
+        const std::size_t at = (column >> 1 & 1) | (kSpan == 16 ? (column & 1) << 2 | (column & 4) << 1 : 0);
+        const bool upper = (column & (kSpan == 16 ? 8 : 1)) != 0;
+        visit(column, hn::BitCast(kFloats, upper ? hn::InterleaveUpper(pairs, block[at], block[at + 2])
+                                                 : hn::InterleaveLower(pairs, block[at], block[at + 2])));
+    });
 #endif
-    return sum;
 }
 
-/// `sum_columns` for the rows of a vector's worth of `members`.
-template <class Term>
-HWY_INLINE Floats sum_member_columns(const Points& points, const Index* members, Term term) {
-    const float* rows[kLanes];
-    for (std::size_t lane = 0; lane < kLanes; ++lane) rows[lane] = points.row(members[lane]);
-    return sum_columns(rows, points.dims, term);
-}
-
-/// The terms of a dot product.
-struct TimesRow {
-    const float* row;
-    HWY_INLINE Floats operator()(Floats values, std::size_t column) const {
-        return hn::Mul(values, hn::Set(kFloats, row[column]));
+/// For each of `count` padded rows, `row(at)`, the sum of `term(row value, query value)` in coordinate order, which
+/// rounds exactly as a plain loop does. Works on whole vectors of rows.
+template <class Row, class Term>
+HWY_INLINE void sum_terms(std::size_t count, const Row& row, const float* query, std::size_t dims, const Term& term,
+                          float* sums) {
+    constexpr std::size_t kStrip = 128;  // Rows that stay in the nearest cache.
+    for (std::size_t strip = 0; strip < count; strip += kStrip) {
+        for (std::size_t first = 0; first < dims; first += kWidestVector) {
+            for (std::size_t at = strip; at < std::min(count, strip + kStrip); at += kLanes) {
+                Floats sum = first == 0 ? hn::Zero(kFloats) : hn::LoadU(kFloats, sums + at);
+                unrolled<kWidestVector / kSpan>([&](std::size_t span) HWY_ATTR {
+                    const std::size_t column = span * kSpan;
+                    const Floats queried = load_spans(kFloats, query + first + column, query + first + column);
+                    transpose([&](std::size_t lane) { return row(at + lane) + first + column; },
+                              [&](Floats values) HWY_ATTR { return term(values, queried); },
+                              [&](std::size_t /*column*/, Floats terms) HWY_ATTR { sum = hn::Add(sum, terms); });
+                });
+                hn::StoreU(sum, kFloats, sums + at);
+            }
+        }
     }
+}
+
+/// The `row` of `sum_terms` for a list of points.
+HWY_INLINE auto rows_of(const Points& points, const Index* listed) {
+    return [values = points.values.data(), stride = points.stride, listed](std::size_t at) {
+        return values + listed[at] * stride;
+    };
+}
+
+struct Product {
+    HWY_INLINE Floats operator()(Floats a, Floats b) const { return hn::Mul(a, b); }
 };
 
-/// The terms of a squared distance.
-struct SquaresFromRow {
-    const float* row;
-    HWY_INLINE Floats operator()(Floats values, std::size_t column) const {
-        const Floats difference = hn::Sub(values, hn::Set(kFloats, row[column]));
-        return hn::Mul(difference, difference);
-    }
+struct SquaredDifference {
+    HWY_INLINE Floats operator()(Floats a, Floats b) const { return hn::Mul(hn::Sub(a, b), hn::Sub(a, b)); }
 };
 
 /// Writes the lanes in `chosen` at `place`, followed by up to a vector of rubbish.

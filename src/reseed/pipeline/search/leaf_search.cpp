@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 #include <utility>
 
 #include "reseed/pipeline/search/distance.hpp"
 
 namespace reseed {
+
+constexpr float kThresholdStep = 1.3F;
 
 LeafSearch::LeafSearch(const Points& points, const Forest& forest, std::size_t wanted)
     : points_(points), forest_(forest), wanted_(wanted) {}
@@ -20,10 +23,11 @@ void LeafSearch::sort_out(std::size_t count, Source source) {
     Branch* deferred = with_room(deferred_.items, deferred_.count + 2 * count) + deferred_.count;
     const float threshold = threshold_;
     const std::size_t leaf_limit = forest_.leaf_limit;
-    const auto file = [&](Branch branch) {
-        const std::size_t above = branch.priority >= threshold;
-        const std::size_t leaf = above & static_cast<std::size_t>(branch.node.size <= leaf_limit);
-        *splits = *leaves = *deferred = branch;
+    const auto file = [&](float priority, Index tree, TreeNode node) {
+        const std::size_t above = priority >= threshold;
+        const std::size_t leaf = above & static_cast<std::size_t>(node.size <= leaf_limit);
+        Branch* const places[] = {deferred, splits, leaves};
+        *places[above + leaf] = {priority, tree, node};
         splits += above - leaf;
         leaves += leaf;
         deferred += 1 - above;
@@ -48,10 +52,10 @@ void LeafSearch::open_splits(const float* query) {
         dot_products(query, points_.dims, normals, open.size(), products);
         sort_out(open.size(), [=](std::size_t at, const auto& file) {
             const Branch parent = open[at];
-            const TreeSplit split = trees[parent.tree].splits[parent.node.place];
+            const TreeSplit& split = trees[parent.tree].splits[parent.node.place];
             const float margin = split.offset + products[at];
-            file({std::min(parent.priority, -margin), parent.tree, split.sides[0]});
-            file({std::min(parent.priority, margin), parent.tree, split.sides[1]});
+            file(std::min(parent.priority, -margin), parent.tree, split.sides[0]);
+            file(std::min(parent.priority, margin), parent.tree, split.sides[1]);
         });
     }
 }
@@ -60,8 +64,12 @@ void LeafSearch::lower_threshold() {
     std::swap(current_, deferred_);
     deferred_.count = 0;
     const auto waiting = current_.all();
-    threshold_ = std::min(1.3F * threshold_, std::ranges::max(waiting, {}, &Branch::priority).priority);
-    sort_out(waiting.size(), [=](std::size_t at, const auto& file) { file(waiting[at]); });
+    float best = std::numeric_limits<float>::lowest();
+    for (const Branch& branch : waiting) best = std::max(best, branch.priority);
+    for (const Branch& own : closed_) best = std::max(best, -own.priority);
+    threshold_ = std::min(kThresholdStep * threshold_, best);
+    sort_out(waiting.size(),
+             [=](std::size_t at, const auto& file) { file(waiting[at].priority, waiting[at].tree, waiting[at].node); });
 }
 
 /// Takes the best of the leaves found. They are binned by priority, so that only one bin needs sorting.
@@ -95,19 +103,38 @@ void LeafSearch::cut(std::vector<TreeNode>& leaves) {
     }
 }
 
-void LeafSearch::collect(std::size_t point, std::vector<TreeNode>& leaves) {
-    splits_.count = leaves_.count = deferred_.count = 0;
-    threshold_ = 1.3F * usual_cut_;
-    sort_out(forest_.trees.size(), [&](std::size_t tree, const auto& file) {
-        file({std::numeric_limits<float>::max(), static_cast<Index>(tree), forest_.trees[tree].root});
+void LeafSearch::open_trees() {
+    sort_out(closed_.size(), [&](std::size_t at, const auto& file) {
+        const Branch& own = closed_[at];
+        if (-own.priority >= threshold_)
+            file(std::numeric_limits<float>::max(), own.tree, forest_.trees[own.tree].root);
     });
-    for (;;) {
-        open_splits(points_.row(point));
-        std::size_t found = 0;
-        for (const Branch& leaf : leaves_.all()) found += leaf.node.size;
-        if (found >= wanted_ || deferred_.count == 0) break;
-        lower_threshold();
+    std::erase_if(closed_, [&](const Branch& own) { return -own.priority >= threshold_; });
+}
+
+std::size_t LeafSearch::points_found() {
+    std::size_t found = 0;
+    for (const Branch& leaf : leaves_.all()) found += leaf.node.size;
+    for (const Branch& own : closed_) found += own.node.size;
+    return found;
+}
+
+void LeafSearch::collect(std::size_t point, bool beyond_own, std::vector<TreeNode>& leaves) {
+    splits_.count = leaves_.count = deferred_.count = 0;
+    closed_.resize(forest_.trees.size());
+    for (Index tree = 0; tree < closed_.size(); ++tree) {
+        const std::size_t entry = tree * forest_.tree_stride + point;
+        const Index key = beyond_own ? forest_.own_keys[entry] : 0;
+        closed_[tree] = {
+            std::bit_cast<float>(key & ~forest_.size_mask), tree, {forest_.own_leaves[entry], key & forest_.size_mask}};
     }
+    for (threshold_ = kThresholdStep * usual_cut_;; lower_threshold()) {
+        open_trees();
+        open_splits(points_.row(point));
+        if (points_found() >= wanted_ || (deferred_.count == 0 && closed_.empty())) break;
+    }
+    std::ranges::copy(closed_, with_room(leaves_.items, leaves_.count + closed_.size()) + leaves_.count);
+    leaves_.count += closed_.size();
     cut(leaves);
 }
 

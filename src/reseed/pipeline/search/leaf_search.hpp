@@ -14,8 +14,9 @@ public:
     /// A query stops once its leaves hold `wanted` points, counting repeats.
     LeafSearch(const Points& points, const Forest& forest, std::size_t wanted);
 
-    /// Appends the leaves of the query for `point`, in no particular order.
-    void collect(std::size_t point, std::vector<TreeNode>& leaves);
+    /// Appends the leaves of the query for `point`, in no particular order. `beyond_own` promises that it
+    /// takes all of the point's own leaves.
+    void collect(std::size_t point, bool beyond_own, std::vector<TreeNode>& leaves);
 
 private:
     struct Branch {
@@ -32,8 +33,10 @@ private:
 
     template <class Source>
     void sort_out(std::size_t count, Source source);
+    void open_trees();
     void open_splits(const float* query);
     void lower_threshold();
+    std::size_t points_found();
     void cut(std::vector<TreeNode>& leaves);
 
     const Points& points_;
@@ -42,6 +45,8 @@ private:
     float threshold_ = 0;
     float usual_cut_ = 0;  ///< Of recent queries. It sets the first threshold, and never changes a result.
     Branches splits_, leaves_, deferred_, current_;
+    /// The own leaves of trees not yet descended. No other leaf of such a tree ranks above minus that priority.
+    std::vector<Branch> closed_;
     Buffer<const float*> normals_;
     Buffer<float> products_;
     std::vector<Branch> borderline_;

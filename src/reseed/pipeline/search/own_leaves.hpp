@@ -16,6 +16,11 @@ constexpr Index kCutUnknown = std::numeric_limits<Index>::max();  ///< The keys 
 /// The cuts of the `kWidestVector` points from `first`, for queries that want `wanted` points.
 void find_cuts(const Forest& forest, std::size_t first, std::size_t wanted, Index* cuts);
 
+/// Copies to `kept` the first `most` of the `listed` points whose row of `table` equals `leaves` in some place, and
+/// returns their number. Rows are `width` long, a multiple of `kWidestVector`.
+std::size_t keep_in_leaves(const Index* table, std::size_t width, const Index* leaves, std::span<const Index> listed,
+                           std::size_t most, Index* kept);
+
 /// Writes the members of `leaves` one after another, and returns their number.
 std::size_t list_members(const Forest& forest, std::span<const TreeNode> leaves, Index* members);
 

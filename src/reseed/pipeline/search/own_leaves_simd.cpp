@@ -41,6 +41,21 @@ void find_cuts(const Forest& forest, std::size_t first, std::size_t wanted, Inde
     }
 }
 
+std::size_t keep_in_leaves(const Index* table, std::size_t width, const Index* leaves, std::span<const Index> listed,
+                           std::size_t most, Index* kept) {
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < listed.size() && count < most; ++at) {
+        const Index* row = table + listed[at] * width;
+        auto same = hn::Eq(hn::Load(kIndices, row), hn::Load(kIndices, leaves));
+        for (std::size_t tree = kLanes; tree < width; tree += kLanes) {
+            same = hn::Or(same, hn::Eq(hn::Load(kIndices, row + tree), hn::Load(kIndices, leaves + tree)));
+        }
+        kept[count] = listed[at];
+        count += static_cast<std::size_t>(!hn::AllFalse(kIndices, same));
+    }
+    return count;
+}
+
 std::size_t list_members(const Forest& forest, std::span<const TreeNode> leaves, Index* members) {
     // Copying the same length for every leaf spares a mispredicted branch each.
     const std::size_t length = forest.leaf_limit;
@@ -62,10 +77,16 @@ HWY_AFTER_NAMESPACE();
 namespace reseed {
 
 HWY_EXPORT(find_cuts);
+HWY_EXPORT(keep_in_leaves);
 HWY_EXPORT(list_members);
 
 void find_cuts(const Forest& forest, std::size_t first, std::size_t wanted, Index* cuts) {
     HWY_DYNAMIC_DISPATCH(find_cuts)(forest, first, wanted, cuts);
+}
+
+std::size_t keep_in_leaves(const Index* table, std::size_t width, const Index* leaves, std::span<const Index> listed,
+                           std::size_t most, Index* kept) {
+    return HWY_DYNAMIC_DISPATCH(keep_in_leaves)(table, width, leaves, listed, most, kept);
 }
 
 std::size_t list_members(const Forest& forest, std::span<const TreeNode> leaves, Index* members) {

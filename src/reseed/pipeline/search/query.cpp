@@ -12,10 +12,28 @@
 namespace reseed {
 namespace {
 
+std::size_t leaf_table_width(const Forest& forest) { return round_up(forest.trees.size(), kWidestVector); }
+
+/// The forest's `own_leaves` with a row for each point.
+Buffer<Index> leaves_by_point(const Forest& forest, std::size_t count) {
+    const std::size_t width = leaf_table_width(forest);
+    Buffer<Index> table(count * width);
+    parallel_for(count, 64, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t tree = 0; tree < width; ++tree) {
+            const Index* leaves =
+                forest.own_leaves.data() + std::min(tree, forest.trees.size() - 1) * forest.tree_stride;
+            for (std::size_t point = begin; point < end; ++point) table[point * width + tree] = leaves[point];
+        }
+    });
+    return table;
+}
+
 /// Answers fewer than 2^16 queries, on one thread.
 class ForestQuery {
 public:
-    ForestQuery(const Points& points, const Forest& forest, std::size_t k) : points_(points), forest_(forest), k_(k) {}
+    ForestQuery(const Points& points, const Forest& forest, std::size_t k, const NearestPoints& exact,
+                const Buffer<Index>& leaf_table)
+        : points_(points), forest_(forest), k_(k), exact_(exact), leaf_table_(leaf_table) {}
 
     void answer_all(std::size_t begin, std::size_t end, NearestPoints& nearest) {
         std::array<Index, kWidestVector> cuts;
@@ -23,16 +41,33 @@ public:
             check_cancelled();
             find_cuts(forest_, first, wanted_, cuts.data());
             for (std::size_t point = first; point < std::min(end, first + kWidestVector); ++point) {
-                answer(point, cuts[point - first], nearest.of(point));
+                const Index cut = cuts[point - first];
+                if (!answer_from_exact(point, cut, nearest.of(point)))
+                    answer_by_distance(point, cut, nearest.of(point));
             }
         }
     }
 
 private:
-    void answer(std::size_t point, Index cut, Index* nearest) {
+    static constexpr Index kNoLeaf = ~Index{0};
+
+    /// The answer is the first `k` true neighbours that lie in a collected leaf. Fails if too few are known.
+    bool answer_from_exact(std::size_t point, Index cut, Index* nearest) {
+        if (exact_.k == 0 || cut == kCutUnknown) return false;
+        const std::size_t width = collected_.size(), stride = forest_.tree_stride;
+        const Index* own = leaf_table_.data() + point * width;
+        const Index* keys = forest_.own_keys.data() + point;
+        for (std::size_t tree = 0; tree < forest_.trees.size(); ++tree)
+            collected_[tree] = own[tree] | (keys[tree * stride] >= cut ? 0 : kNoLeaf);
+        // Beyond the own leaves, a neighbour that is not in them may still be collected.
+        const std::span listed(exact_.of(point), cut == kCutBeyondOwn ? k_ : exact_.k);
+        return keep_in_leaves(leaf_table_.data(), width, collected_.data(), listed, k_, nearest) == k_;
+    }
+
+    void answer_by_distance(std::size_t point, Index cut, Index* nearest) {
         leaves_.clear();
         if (cut == kCutBeyondOwn || cut == kCutUnknown) {
-            search_.collect(point, leaves_);
+            search_.collect(point, cut == kCutBeyondOwn, leaves_);
         } else {
             collect_own(point, cut);
         }
@@ -67,6 +102,9 @@ private:
     const Points& points_;
     const Forest& forest_;
     std::size_t k_;
+    const NearestPoints& exact_;
+    const Buffer<Index>& leaf_table_;
+    Buffer<Index> collected_ = Buffer<Index>(leaf_table_width(forest_), kNoLeaf);
     std::size_t wanted_ = k_ * forest_.trees.size();
     LeafSearch search_{points_, forest_, wanted_};
     NearestSelector selector_{points_, k_};
@@ -79,11 +117,13 @@ private:
 
 }  // namespace
 
-NearestPoints query_forest(const Points& points, const Forest& forest, std::size_t k) {
+NearestPoints query_forest(const Points& points, const Forest& forest, std::size_t k, const NearestPoints& exact) {
+    const Buffer<Index> leaf_table = leaves_by_point(forest, exact.k == 0 ? 0 : points.size());
     NearestPoints nearest(points.size(), k);
-    parallel_for(
-        points.size(), round_up(large_block(points.size()), kWidestVector),
-        [&](std::size_t begin, std::size_t end) { ForestQuery(points, forest, k).answer_all(begin, end, nearest); });
+    parallel_for(points.size(), round_up(large_block(points.size()), kWidestVector),
+                 [&](std::size_t begin, std::size_t end) {
+                     ForestQuery(points, forest, k, exact, leaf_table).answer_all(begin, end, nearest);
+                 });
     return nearest;
 }
 

@@ -6,6 +6,7 @@
 namespace reseed {
 
 /// For each point, the `k` nearest in its best leaves, which are collected until they hold `k` points a tree.
-NearestPoints query_forest(const Points& points, const Forest& forest, std::size_t k);
+/// `exact` is empty, or has at least `k` true neighbours a point, which spare most queries all their distances.
+NearestPoints query_forest(const Points& points, const Forest& forest, std::size_t k, const NearestPoints& exact);
 
 }  // namespace reseed

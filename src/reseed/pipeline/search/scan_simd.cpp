@@ -24,7 +24,7 @@ void distances_to_box(const float* tile, std::size_t dims, const float* low, con
 
 std::size_t scan_tile(const float* tile, std::size_t dims, Index first, const float* query, float bound,
                       Candidates found) {
-    const SquaresFromRow squares{query};
+    const SquaredDifference squares;
     std::size_t count = 0;
     const auto keep_near = [&](Floats distance, std::size_t at) HWY_ATTR {
         const auto near = hn::Le(distance, hn::Set(kFloats, bound));
@@ -37,10 +37,11 @@ std::size_t scan_tile(const float* tile, std::size_t dims, Index first, const fl
         Floats a = hn::Zero(kFloats), b = a, c = a, d = a;
         for (std::size_t dim = 0; dim < dims; ++dim) {
             const float* values = tile + dim * kTilePoints + at;
-            a = hn::Add(a, squares(hn::Load(kFloats, values), dim));
-            b = hn::Add(b, squares(hn::Load(kFloats, values + kLanes), dim));
-            c = hn::Add(c, squares(hn::Load(kFloats, values + 2 * kLanes), dim));
-            d = hn::Add(d, squares(hn::Load(kFloats, values + 3 * kLanes), dim));
+            const Floats queried = hn::Set(kFloats, query[dim]);
+            a = hn::Add(a, squares(hn::Load(kFloats, values), queried));
+            b = hn::Add(b, squares(hn::Load(kFloats, values + kLanes), queried));
+            c = hn::Add(c, squares(hn::Load(kFloats, values + 2 * kLanes), queried));
+            d = hn::Add(d, squares(hn::Load(kFloats, values + 3 * kLanes), queried));
         }
         if (hn::AllFalse(kFloats, hn::Le(hn::Min(hn::Min(a, b), hn::Min(c, d)), hn::Set(kFloats, bound)))) continue;
         keep_near(a, at);

@@ -1,5 +1,6 @@
 #include "reseed/pipeline/search/search.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -30,27 +31,37 @@ Points points_in_tree_order(const Embedding& embedding, std::size_t dims) {
     return {embedding, dims, Indices(forest.members.data(), forest.members.data() + embedding.cells)};
 }
 
-/// In double precision, as scanpy's exact search measures it.
+/// Exact lists take time that is nearly quadratic in the cells, and save a fixed time for each cell in each search.
+bool exact_lists_pay(std::size_t cells, std::size_t searches) {
+    constexpr std::size_t kMostCells = 500'000;  // Beyond it their memory matters more.
+    return cells <= kMostCells && searches >= 4 + cells / 8'000;
+}
+
+/// Summed in double precision, as scanpy's exact search measures it.
 float distance_between(const Points& points, std::size_t first, std::size_t second) {
     double squares = 0;
     for (std::size_t dim = 0; dim < points.dims; ++dim) {
         const double difference = static_cast<double>(points.row(first)[dim]) - points.row(second)[dim];
         squares += difference * difference;
     }
-    return static_cast<float>(std::sqrt(squares));
+    return std::sqrt(static_cast<float>(squares));
 }
 
 }  // namespace
 
 NeighborSearch::NeighborSearch(const Embedding& embedding, int dims, const NeighborOptions& options,
-                               std::size_t /*expected_searches*/)
+                               std::size_t expected_searches)
     : options_(options), points_(points_in_tree_order(embedding, checked_search_dims(embedding, dims, options))) {
-    if (options.method == NeighborMethod::exact) exact_ = exact_nearest(points_, options.k);
+    if (options.method == NeighborMethod::exact) {
+        exact_ = exact_nearest(points_, options.k);
+    } else if (exact_lists_pay(points_.size(), expected_searches)) {
+        exact_ = exact_nearest(points_, std::min<std::size_t>(3 * options.k, points_.size()));
+    }
 }
 
 NearestPoints NeighborSearch::nearest(std::int64_t seed) const {
     if (options_.method == NeighborMethod::exact) return exact_;
-    return query_forest(points_, grow_forest(points_, options_.trees, seed), options_.k);
+    return query_forest(points_, grow_forest(points_, options_.trees, seed), options_.k, exact_);
 }
 
 Neighbors NeighborSearch::neighbors(std::int64_t seed) const {

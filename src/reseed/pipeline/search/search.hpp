@@ -24,7 +24,7 @@ public:
 private:
     NeighborOptions options_;
     Points points_;
-    NearestPoints exact_;
+    NearestPoints exact_;  ///< The answer of the exact method; for a forest, longer lists or none.
 };
 
 }  // namespace reseed

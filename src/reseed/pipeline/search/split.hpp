@@ -7,14 +7,6 @@
 
 namespace reseed {
 
-/// Two points start the centres, and 200 more are offered to them.
-constexpr std::size_t kTwoMeansDraws = 202;
-/// The steps of one node wait for each other, so this many nodes are worked on together.
-constexpr std::size_t kTwoMeansBatch = 16;
-
-/// From `kTwoMeansDraws` points for each of `nodes`, two rows of `centres` for each. Both hold a whole batch.
-void two_means(const Points& points, const Index* draws, std::size_t nodes, float* centres);
-
 struct MarginCounts {
     std::size_t positive = 0;
     std::size_t zero = 0;

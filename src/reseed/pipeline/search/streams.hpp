@@ -1,6 +1,7 @@
-// The random draws behind a forest. `of_node` gives the generator for a node, which has `pick` and `coin`.
+// The random draws behind a forest. `of_node` gives the generator for a node, whose picks lie below their bound.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -17,6 +18,7 @@ public:
         return *this;
     }
     Index pick(std::size_t bound) { return static_cast<Index>(next() % bound); }
+    std::array<Index, 2> pick_two(std::size_t bound) { return {pick(bound), pick(bound)}; }
     bool coin() { return (next() & 1) != 0; }
 
 private:
@@ -47,6 +49,12 @@ public:
     public:
         explicit Stream(Random random) : random_(random) {}
         Index pick(std::size_t bound) { return random_.below(bound); }
+        /// From the halves of one draw. No pick's chance is off by more than 2^-32.
+        std::array<Index, 2> pick_two(std::size_t bound) {
+            const std::uint64_t bits = random_.next();
+            return {static_cast<Index>((bits >> 32) * bound >> 32),
+                    static_cast<Index>((bits & 0xFFFFFFFF) * bound >> 32)};
+        }
         bool coin() { return (random_.next() & 1) != 0; }
 
     private:

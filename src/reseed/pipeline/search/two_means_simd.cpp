@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <utility>
+
+#include "reseed/pipeline/search/two_means.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "reseed/pipeline/search/two_means_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "reseed/pipeline/search/lanes.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace reseed::HWY_NAMESPACE {
+
+using Choice = hn::Mask<decltype(kFloats)>;
+
+/// Writes the rows of one draw of each lane's node as columns.
+HWY_INLINE void draw_columns(const Points& points, const Index* draws, float* columns) {
+    const auto row = rows_of(points, draws);
+    for (std::size_t first = 0; first < points.dims; first += kSpan) {
+        float* place = columns + first * kLanes;
+        transpose([&](std::size_t lane) { return row(lane * kTwoMeansDraws) + first; },
+                  [](Floats values) HWY_ATTR { return values; },
+                  [&](std::size_t column, Floats values)
+                      HWY_ATTR { hn::Store(values, kFloats, place + column * kLanes); });
+    }
+}
+
+/// A node in each lane. A step moves the winner of the step before, and measures both centres against the next draw.
+/// The winner is swapped into the first place, so that only one centre is ever divided.
+HWY_FLATTEN void two_means_in_lanes(const Points& points, const Index* draws, std::size_t nodes, float* centres,
+                                    float* spare) {
+    const std::size_t length = points.dims * kLanes;
+    float* firsts = spare;
+    float* seconds = firsts + points.stride * kLanes;
+    float* offered = seconds + points.stride * kLanes;
+    float* next = offered + points.stride * kLanes;
+    draw_columns(points, draws, firsts);
+    draw_columns(points, draws + 1, seconds);
+
+    const Floats one = hn::Set(kFloats, 1);
+    Floats first_count = one, second_count = one, first_distance = one, second_distance = one;
+    Choice swapped = hn::FirstN(kFloats, 0);
+    for (std::size_t step = 2; step <= kTwoMeansDraws; ++step) {
+        draw_columns(points, draws + std::min(step, kTwoMeansDraws - 1), next);
+        const Floats first_score = hn::Mul(first_count, first_distance);
+        const Floats second_score = hn::Mul(second_count, second_distance);
+        const Choice swap = hn::Lt(second_score, first_score);
+        const Choice tie = hn::Eq(second_score, first_score);  // In every lane at first, when nothing is on offer.
+        if (!hn::AllFalse(kFloats, tie)) {
+            for (std::size_t at = 0; at < length; at += kLanes) {
+                hn::Store(hn::IfThenZeroElse(tie, hn::Load(kFloats, offered + at)), kFloats, offered + at);
+            }
+        }
+        const Floats count = hn::IfThenElse(swap, second_count, first_count);
+        second_count = hn::IfThenElse(swap, first_count, second_count);
+        first_count = hn::IfThenElse(tie, count, hn::Add(count, one));
+        swapped = hn::Xor(swapped, swap);
+        const Floats before = hn::IfThenElse(tie, one, count), after = hn::IfThenElse(tie, one, first_count);
+
+        first_distance = second_distance = hn::Zero(kFloats);
+        for (std::size_t at = 0; at < length; at += kLanes) {
+            const Floats first = hn::Load(kFloats, firsts + at), second = hn::Load(kFloats, seconds + at);
+            const Floats sum =
+                hn::Add(hn::Mul(hn::IfThenElse(swap, second, first), before), hn::Load(kFloats, offered + at));
+            const Floats winner = hn::Div(sum, after), loser = hn::IfThenElse(swap, first, second);
+            const Floats drawn = hn::Load(kFloats, next + at);
+            hn::Store(winner, kFloats, firsts + at);
+            hn::Store(loser, kFloats, seconds + at);
+            first_distance = hn::Add(first_distance, SquaredDifference()(winner, drawn));
+            second_distance = hn::Add(second_distance, SquaredDifference()(loser, drawn));
+        }
+        std::swap(offered, next);
+    }
+    float flipped[kLanes];
+    hn::StoreU(hn::IfThenElseZero(swapped, one), kFloats, flipped);
+    for (std::size_t centre = 0; centre < 2 * nodes; ++centre) {
+        const float* columns = ((centre % 2 == 1) != (flipped[centre / 2] == 1) ? seconds : firsts) + centre / 2;
+        for (std::size_t dim = 0; dim < points.dims; ++dim)
+            centres[centre * points.stride + dim] = columns[dim * kLanes];
+    }
+}
+
+HWY_NOINLINE float distance_in_order(const float* centre, const float* row, std::size_t dims) {
+    float sum = 0;
+    for (std::size_t dim = 0; dim < dims; ++dim) sum += (centre[dim] - row[dim]) * (centre[dim] - row[dim]);
+    return sum;
+}
+
+/// One node, with a coordinate in each lane. That sums in another order, but only the choice of centre depends on
+/// the sums, so they are redone in order just when the scores are within rounding of each other.
+HWY_FLATTEN void two_means_alone(const Points& points, const Index* draws, float* centres) {
+    const std::size_t stride = points.stride;
+    const auto row = rows_of(points, draws);
+    float* seconds = centres + stride;
+    std::copy_n(row(0), stride, centres);
+    std::copy_n(row(1), stride, seconds);
+
+    const Floats one = hn::Set(kFloats, 1);
+    const Floats sure_factor = hn::Set(kFloats, 1 + static_cast<float>(stride + 2) * 0x1p-21F);
+    Floats first_count = one, second_count = one;
+    Choice first_won = hn::FirstN(kFloats, 0), second_won = first_won;
+    for (std::size_t step = 2; step <= kTwoMeansDraws; ++step) {
+        const float* offered = row(step - 1);
+        const float* next = row(std::min(step, kTwoMeansDraws - 1));
+        const auto moved = [&](float* centre, std::size_t at, Floats count, Choice won) HWY_ATTR {
+            const Floats old = hn::Load(kFloats, centre + at);
+            const Floats mean =
+                hn::Div(hn::Add(hn::Mul(old, count), hn::Load(kFloats, offered + at)), hn::Add(count, one));
+            const Floats kept = hn::IfThenElse(won, mean, old);
+            hn::Store(kept, kFloats, centre + at);
+            return SquaredDifference()(kept, hn::Load(kFloats, next + at));
+        };
+        Floats first = moved(centres, 0, first_count, first_won), second = moved(seconds, 0, second_count, second_won);
+        for (std::size_t at = kLanes; at < stride; at += kLanes) {
+            first = hn::Add(first, moved(centres, at, first_count, first_won));
+            second = hn::Add(second, moved(seconds, at, second_count, second_won));
+        }
+        first_count = hn::Add(first_count, hn::IfThenElseZero(first_won, one));
+        second_count = hn::Add(second_count, hn::IfThenElseZero(second_won, one));
+        first = hn::Mul(first_count, hn::SumOfLanes(kFloats, first));
+        second = hn::Mul(second_count, hn::SumOfLanes(kFloats, second));
+        if (HWY_UNLIKELY(
+                !hn::AllTrue(kFloats, hn::Lt(hn::Mul(hn::Min(first, second), sure_factor), hn::Max(first, second))))) {
+            first = hn::Mul(first_count, hn::Set(kFloats, distance_in_order(centres, next, points.dims)));
+            second = hn::Mul(second_count, hn::Set(kFloats, distance_in_order(seconds, next, points.dims)));
+        }
+        first_won = hn::Lt(first, second);
+        second_won = hn::Lt(second, first);
+    }
+}
+
+void two_means(const Points& points, const Index* draws, std::size_t nodes, float* centres, float* spare) {
+    for (std::size_t node = 0; node < nodes; node += kLanes) {
+        if (node + 1 == nodes)
+            return two_means_alone(points, draws + node * kTwoMeansDraws, centres + 2 * node * points.stride);
+        two_means_in_lanes(points, draws + node * kTwoMeansDraws, std::min(kLanes, nodes - node),
+                           centres + 2 * node * points.stride, spare);
+    }
+}
+
+}  // namespace reseed::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace reseed {
+
+HWY_EXPORT(two_means);
+
+void two_means(const Points& points, const Index* draws, std::size_t nodes, float* centres, float* spare) {
+    HWY_DYNAMIC_DISPATCH(two_means)(points, draws, nodes, centres, spare);
+}
+
+}  // namespace reseed
+#endif
