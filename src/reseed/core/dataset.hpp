@@ -62,8 +62,9 @@ struct Dataset {
     std::vector<Named<Graph>> graphs;
     std::optional<Embedding> umap;              ///< The input's own display coordinates.
     std::vector<StoredClustering> clusterings;  ///< The likeliest to be the user's current one comes first.
-    StoredClustering presumed;  ///< The graphs, and their settings, from which any other column may have come.
-    Texts variable_genes;       ///< The user's own choice, if they made one.
+    /// For each graph, likeliest first, what is known of its making: what any clustering on it starts from.
+    std::vector<StoredClustering> graph_settings;
+    Texts variable_genes;  ///< The user's own choice, if they made one.
     std::vector<SourceFile> sources;
     Notices notices;
 

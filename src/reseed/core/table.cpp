@@ -53,9 +53,13 @@ std::string Column::text(std::size_t row) const {
 Factor Column::as_factor() const {
     if (const auto* factor = std::get_if<Factor>(&values)) return drop_unused_levels(*factor);
     if (const auto* texts = std::get_if<Texts>(&values)) return make_factor(*texts);
+    return make_factor(as_texts());
+}
+
+Texts Column::as_texts() const {
     Texts texts(size());
     for (std::size_t row = 0; row < texts.size(); ++row) texts[row] = text(row);
-    return make_factor(texts);
+    return texts;
 }
 
 Numbers Column::as_numbers() const {

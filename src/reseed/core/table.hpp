@@ -35,6 +35,7 @@ struct Column {
     std::size_t size() const;
     /// A value as a file shows it; empty if it is missing.
     std::string text(std::size_t row) const;
+    Texts as_texts() const;
     /// The column as categories, with no unused level.
     Factor as_factor() const;
     /// Missing wherever the value is not a number.

@@ -119,6 +119,15 @@ void append_field(std::string& line, std::string_view text) {
     line += '"';
 }
 
+std::string header_line(const std::vector<std::string>& names) {
+    std::string line;
+    for (const std::string& name : names) {
+        if (&name != names.data()) line += '\t';
+        append_field(line, name);
+    }
+    return line + '\n';
+}
+
 std::string_view unguarded(std::string_view field) {
     return field.starts_with('\'') && needs_guard(field) ? field.substr(1) : field;
 }

@@ -56,6 +56,8 @@ std::size_t whole_records(std::string_view text, char separator);
 /// Appends `text` as a field of tab-separated values, guarded and quoted where it needs to be.
 void append_field(std::string& line, std::string_view text);
 
+std::string header_line(const std::vector<std::string>& names);
+
 /// Undoes the guard of `append_field`.
 std::string_view unguarded(std::string_view field);
 

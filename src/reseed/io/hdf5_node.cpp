@@ -68,12 +68,7 @@ Texts read_strings(hid_t type, std::size_t count, const ReadAs& read, const std:
     return texts;
 }
 
-Texts numbers_as_texts(Numbers numbers) {
-    const Column column{.values = std::move(numbers)};
-    Texts texts(column.size());
-    for (std::size_t row = 0; row < texts.size(); ++row) texts[row] = column.text(row);
-    return texts;
-}
+Texts numbers_as_texts(Numbers numbers) { return Column{.values = std::move(numbers)}.as_texts(); }
 
 class OwnedArray : public Array {
 public:

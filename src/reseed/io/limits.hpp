@@ -7,8 +7,9 @@
 namespace reseed {
 
 constexpr std::size_t kMostCells = 100'000'000;
+constexpr std::size_t kMostIsolatedCells = 1'000'000;
 constexpr std::size_t kMostFeatures = 10'000'000;
-constexpr std::size_t kMostTableColumns = 100'000;
+constexpr std::size_t kMostTableColumns = 20'000;
 constexpr std::size_t kMostLineBytes = std::size_t{1} << 28;
 /// Deflate cannot pack more bytes than this into one.
 constexpr std::size_t kMostInflation = 1032;

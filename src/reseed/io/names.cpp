@@ -65,6 +65,11 @@ bool is_gene_heading(std::string_view heading) {
                                           "symbol", "feature", "features", "featurename", "varnames"});
 }
 
+std::size_t barcode_length(std::string_view text) {
+    const std::size_t bases = std::min(text.size(), text.find_first_not_of("ACGTN"));
+    return bases >= 6 ? bases : 0;
+}
+
 std::size_t valid_text_length(std::string_view text) {
     std::uint8_t beyond_ascii = 0;  // A loop without branches, which the compiler vectorises.
     for (const char byte : text) beyond_ascii |= byte | (byte - 1);

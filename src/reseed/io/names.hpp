@@ -40,6 +40,9 @@ bool contains(std::string_view text, std::string_view part);
 bool is_cell_heading(std::string_view heading);
 bool is_gene_heading(std::string_view heading);
 
+/// The length of the run of bases that `text` starts with; 0 if it is too short for a barcode.
+std::size_t barcode_length(std::string_view text);
+
 /// The length of the longest prefix that is UTF-8 with no zero byte.
 std::size_t valid_text_length(std::string_view text);
 

@@ -132,6 +132,15 @@ SparseMatrix stack_rows(std::vector<SparseMatrix> pieces, std::size_t genes) {
     return stacked;
 }
 
+void sort_into_rows(SparseMatrix& matrix, std::span<const Index> rows, std::size_t row_count) {
+    matrix.offsets = offsets_by_row(rows, row_count);
+    parallel_each(2, [&](std::size_t job) {
+        if (job == 0) matrix.columns = group_by_row(matrix.columns, rows, matrix.offsets);
+        if (job == 1) matrix.values = group_by_row(matrix.values, rows, matrix.offsets);
+    });
+    tidy_rows(matrix);
+}
+
 Buffer<Index> expand_offsets(std::span<const std::size_t> offsets) {
     Buffer<Index> rows(offsets.back());
     for (Index row = 0; row + 1 < offsets.size(); ++row) {

@@ -25,15 +25,6 @@ public:
         }
     }
 
-    std::string header() const {
-        std::string text;
-        for (const Column& column : columns_) {
-            if (&column != columns_.data()) text += '\t';
-            append_field(text, column.name);
-        }
-        return text + '\n';
-    }
-
     std::string rows(std::size_t begin, std::size_t end) const {
         std::string text;
         for (std::size_t row = begin; row < end; ++row) {
@@ -80,7 +71,7 @@ void write_table(const std::filesystem::path& path, const Table& table) {
     const RowFormatter formatter(table);
     const auto make_block = [&](std::size_t begin) {
         std::string text = formatter.rows(begin, std::min(begin + block, table.rows()));
-        if (begin == 0) text.insert(0, formatter.header());
+        if (begin == 0) text.insert(0, header_line(table.names()));
         return compress ? gzip(text, 1) : text;
     };
     write_atomically(path, [&](const std::filesystem::path& temporary) {
