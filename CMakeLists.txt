@@ -18,6 +18,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # A fused multiply-add rounds differently, and would make labels depend on the processor.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing-field-initializers)
+# GCC 12 sees overlaps that are not there in `"text" + std::string`.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 include(GNUInstallDirs)
 include(cmake/layer.cmake)
@@ -25,6 +27,8 @@ include(cmake/layer.cmake)
 foreach(layer core io community pipeline experiment stability app)
   add_subdirectory(src/reseed/${layer})
 endforeach()
+
+add_subdirectory(cli)
 
 if(RESEED_TESTS)
   enable_testing()

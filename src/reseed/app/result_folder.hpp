@@ -10,7 +10,10 @@ namespace reseed {
 /// Replaces the result in `folder`, if there is one. No file under a final name is ever half written.
 void save_result(const Result& result, const std::filesystem::path& folder);
 
+/// The same for a folder that the user names later, which is guarded like a command's output folder.
+void save_result_as(const Result& result, const std::filesystem::path& folder, bool force);
+
 /// Throws `InputError` if `folder` holds no result, a damaged one, or one from a later release.
-Result load_result(const std::filesystem::path& folder);
+Result load_result(const std::filesystem::path& folder, bool with_labels = true);
 
 }  // namespace reseed

@@ -28,6 +28,22 @@ struct Named {
     Value value;
 };
 
+/// Null if none has that name.
+template <class Value>
+const Value* find_named(const std::vector<Named<Value>>& items, std::string_view name) {
+    for (const auto& item : items) {
+        if (item.name == name) return &item.value;
+    }
+    return nullptr;
+}
+
+template <class Value>
+Texts names_of(const std::vector<Named<Value>>& items) {
+    Texts names;
+    for (const auto& item : items) names.push_back(item.name);
+    return names;
+}
+
 enum class Toolkit : std::uint8_t { seurat, scanpy };
 
 /// A clustering that the input already holds, with whatever was recorded about how it was made.
@@ -71,7 +87,7 @@ struct Dataset {
     bool has_counts() const { return expression && !expression->log_normalized; }
 };
 
-/// Keeps the ascending `cells` in every part of the dataset.
+/// Keeps `cells`, in that order, in every part of the dataset.
 void keep_cells(Dataset& dataset, std::span<const Index> cells);
 
 }  // namespace reseed

@@ -26,7 +26,7 @@ Graph induced_subgraph(const Graph& graph, std::span<const Index> nodes) {
     for (Index rank = 0; rank < nodes.size(); ++rank) position[nodes[rank]] = rank;
 
     Graph subgraph;
-    subgraph.simple = graph.simple;
+    subgraph.simple = graph.simple && std::ranges::is_sorted(nodes);
     for (const Index node : nodes) {
         for (std::size_t edge = graph.offsets[node]; edge < graph.offsets[node + 1]; ++edge) {
             if (position[graph.targets[edge]] == kOutside) continue;

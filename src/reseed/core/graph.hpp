@@ -24,7 +24,7 @@ struct Graph {
     bool operator==(const Graph&) const = default;
 };
 
-/// The graph among the ascending `nodes`.
+/// The graph among `nodes`, in that order.
 Graph induced_subgraph(const Graph& graph, std::span<const Index> nodes);
 
 /// Whether two graphs join the same cells with the same weights, to within `tolerance`. Loops are ignored.

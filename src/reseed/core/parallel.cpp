@@ -7,10 +7,16 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <utility>
 
 #include "reseed/core/machine.hpp"
 
 namespace reseed {
+namespace {
+
+thread_local bool inside_loop = false;
+
+}  // namespace
 
 void with_threads(std::size_t threads, const std::function<void()>& work) {
     if (threads == 0) threads = available_cores();
@@ -33,7 +39,7 @@ void parallel_each(std::size_t count, const std::function<void(std::size_t)>& bo
     std::exception_ptr failure;
 
     // Exceptions are kept from TBB, which would cut short the loops inside other bodies without telling them.
-    const auto drain = [&](std::size_t /*lane*/) {
+    const auto drain = [&] {
         const ProgressScope scope(progress);
         try {
             for (std::size_t item = next++; item < count; item = next++) {
@@ -45,11 +51,20 @@ void parallel_each(std::size_t count, const std::function<void(std::size_t)>& bo
             if (!failed.test_and_set()) failure = std::current_exception();
         }
     };
+    const auto spread = [&] {
+        const auto lane = [&](std::size_t /*number*/) {
+            const bool outer = std::exchange(inside_loop, true);
+            drain();
+            inside_loop = outer;
+        };
+        tbb::parallel_for(std::size_t{0}, lanes, lane, tbb::simple_partitioner());
+    };
     if (lanes <= 1) {
-        drain(0);
+        drain();
+    } else if (inside_loop) {
+        tbb::this_task_arena::isolate(spread);
     } else {
-        tbb::this_task_arena::isolate(
-            [&] { tbb::parallel_for(std::size_t{0}, lanes, drain, tbb::simple_partitioner()); });
+        spread();  // Not isolated, so that this thread helps with the inner loops of the last items.
     }
     if (failure) std::rethrow_exception(failure);
 }

@@ -14,6 +14,7 @@ thread_local Progress* current_progress = nullptr;
 
 void Progress::begin(std::string stage, std::size_t total) {
     const std::lock_guard lock(mutex_);
+    if (!state_.stage.empty()) seconds_[state_.stage] += Seconds(Clock::now() - began_).count();
     state_ = {.stage = std::move(stage), .total = total};
     began_ = Clock::now();
 }
@@ -28,12 +29,18 @@ ProgressState Progress::state() const {
     const std::lock_guard lock(mutex_);
     ProgressState state = state_;
     if (state.done > 0 && state.done < state.total) {
-        using Seconds = std::chrono::duration<double>;
         const double per_step = Seconds(advanced_ - began_).count() / static_cast<double>(state.done);
         const double left = per_step * static_cast<double>(state.total - state.done);
         state.seconds_left = std::max(0.0, left - Seconds(Clock::now() - advanced_).count());
     }
     return state;
+}
+
+std::map<std::string, double> Progress::seconds() const {
+    const std::lock_guard lock(mutex_);
+    auto seconds = seconds_;
+    if (!state_.stage.empty()) seconds[state_.stage] += Seconds(Clock::now() - began_).count();
+    return seconds;
 }
 
 ProgressScope::ProgressScope(Progress* progress) : outer_(std::exchange(current_progress, progress)) {}

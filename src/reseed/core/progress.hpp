@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -24,15 +25,19 @@ public:
     void begin(std::string stage, std::size_t total);
     void advance(std::size_t steps);
     ProgressState state() const;
+    /// The time spent so far in each stage.
+    std::map<std::string, double> seconds() const;
 
     void cancel() { cancelled_ = true; }
     bool cancelled() const { return cancelled_.load(std::memory_order_relaxed); }
 
 private:
     using Clock = std::chrono::steady_clock;
+    using Seconds = std::chrono::duration<double>;
 
     mutable std::mutex mutex_;
     ProgressState state_;
+    std::map<std::string, double> seconds_;
     Clock::time_point began_;
     Clock::time_point advanced_;
     std::atomic<bool> cancelled_ = false;

@@ -1,1 +1,1 @@
-# reseed_layer(experiment io community pipeline)
+reseed_layer(experiment io community pipeline)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "reseed/core/graph.hpp"
@@ -13,6 +14,7 @@ struct Origin {
     std::size_t cells = 0;
     const SparseMatrix* counts = nullptr;  ///< Needed only to perturb the data ahead of the PCA.
     EmbedOptions embed;
+    std::string counts_hash;  ///< Of the counts with `embed`; empty if the pipeline began later.
     /// The original, then any others for `Perturbation::embedding`, whose replicate 0 is the first of those.
     std::vector<Embedding> embeddings;
     const Graph* graph = nullptr;  ///< If set, every run clusters this graph.

@@ -1,0 +1,23 @@
+// From a request to a Dataset, whether its parts are files or already in memory.
+#pragma once
+
+#include "reseed/app/command.hpp"
+
+namespace reseed {
+
+/// The request's own dataset, or that of the files `paths`, or the cells of `--embedding` or `--graph` alone.
+/// Its sources are never empty.
+Dataset load_dataset(Request& request, std::span<const std::filesystem::path> paths, const Options& options);
+
+/// Tells inputs apart by their content.
+std::string input_id(std::span<const SourceFile> sources);
+
+/// Adds `--metadata` and `--genes`.
+void add_annotations(Dataset& dataset, Request& request, const Options& options);
+
+SourceFile source_file(const std::filesystem::path& path);
+
+/// The source of data that came from no file.
+SourceFile source_in_memory(const Texts& hashes);
+
+}  // namespace reseed

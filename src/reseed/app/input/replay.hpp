@@ -1,0 +1,28 @@
+// Finds out how a stored clustering was made, by replaying it. Where the input does not record a setting, the few
+// likely values are tried, and the one that comes closest to the stored labels is kept.
+#pragma once
+
+#include "reseed/app/options.hpp"
+#include "reseed/app/result.hpp"
+#include "reseed/core/dataset.hpp"
+
+namespace reseed {
+
+struct Replay {
+    StoredClustering stored;
+    Run run;            ///< The settings and seed that came closest.
+    std::string graph;  ///< The stored graph that they were used on; empty if it had to be built from the embedding.
+    bool graph_rebuilds = false;  ///< `run.graph` gives that very graph from the embedding.
+    bool exact = false;
+    double ari = 0;
+    Texts inferred;  ///< The settings that were found by trial.
+};
+
+/// Replays the clustering `options.key`, or else the input's current one. `embedding` and `options.graph`, if not
+/// empty, replace the recorded ones; in `audit`, so does any setting that the user gave.
+Replay replay_clustering(const Dataset& data, const Options& options, const std::string& embedding);
+
+/// Adds the summary key `replay`, and the finding that says whether the labels were reproduced.
+void record_replay(const Replay& replay, const Dataset& data, const Options& options, Result& result);
+
+}  // namespace reseed

@@ -1,0 +1,7 @@
+#include "reseed/core/version.hpp"
+
+namespace reseed {
+
+std::string version() { return RESEED_VERSION; }
+
+}  // namespace reseed
