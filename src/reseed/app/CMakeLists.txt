@@ -3,6 +3,8 @@ find_package(Boost CONFIG REQUIRED)
 find_package(FastFloat REQUIRED)
 
 reseed_layer(app experiment stability)
+include(${PROJECT_SOURCE_DIR}/cmake/web.cmake)
+reseed_embed_page(reseed_app)
 # This layer only arranges the work, and compiles in half the time like this.
 target_compile_options(reseed_app PRIVATE -O1)
 target_link_libraries(reseed_app

@@ -7,6 +7,7 @@
 #include "reseed/app/experiment.hpp"
 #include "reseed/app/input/load.hpp"
 #include "reseed/app/record.hpp"
+#include "reseed/app/report/methods.hpp"
 #include "reseed/app/result_folder.hpp"
 #include "reseed/app/spelling.hpp"
 #include "reseed/core/errors.hpp"
@@ -77,7 +78,9 @@ void fill_output_folder(Request& request, const Options& options, Result& result
     }
     result.summary["input_id"] = folder.claimed_input();
     record_provenance(options, result);
-    if (options.output.empty() || options.shard) return;
+    if (options.shard) return;
+    result.summary["methods"] = methods_paragraph(result);
+    if (options.output.empty()) return;
     begin_stage("Writing");
     save_result(result, options.output);
 }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "reseed/app/output_folder.hpp"
+#include "reseed/app/report/report.hpp"
 #include "reseed/app/spelling.hpp"
 #include "reseed/core/errors.hpp"
 #include "reseed/core/files.hpp"
@@ -61,6 +62,7 @@ void write_result_files(const Result& result, const std::filesystem::path& folde
         write_table(folder / table_file_name(name), table);
         summary["tables"][name] = schema_of(name, table);
     }
+    write_file(folder / "report.html", render_report(result));
     write_file(folder / kSummaryFile, summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 

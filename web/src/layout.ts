@@ -1,0 +1,55 @@
+// Which sections each command's report has, and in what order.
+import { Clusters } from "./clusters";
+import { cellMap } from "./map/map";
+import { html } from "./page/dom";
+import { drawSection, type Section } from "./page/section";
+import type { Result } from "./result";
+import { agreementSection } from "./sections/agreement";
+import { cellsSection } from "./sections/cells";
+import { clusterTable } from "./sections/cluster_table";
+import { compositionSection } from "./sections/composition";
+import { markersSection } from "./sections/markers";
+import { methodsSection } from "./sections/methods";
+import { findings, header, noMap, notices, tiles } from "./sections/overview";
+import { perturbSection } from "./sections/perturb";
+import { recoverySection } from "./sections/recovery";
+
+/** The clusters beside the UMAP. */
+function explorer(result: Result, clusters: Clusters) {
+  const map = cellMap(result, clusters);
+  return html("div", { class: map ? "explorer wide" : "wide" }, clusterTable(clusters), map ?? noMap(result.summary));
+}
+
+/** What follows the first screen, for many runs at one setting. */
+function details(result: Result, clusters: Clusters): Section[] {
+  return [
+    agreementSection(result),
+    cellsSection(result, clusters),
+    recoverySection(result, clusters),
+    markersSection(result, clusters),
+    compositionSection(result),
+  ];
+}
+
+export function layOut(result: Result) {
+  const { summary } = result;
+  const clusters = new Clusters(result);
+  const atOneSetting = ["run", "audit", "compare"].includes(summary.command);
+  /** A sweep or a perturbation also has many runs at one setting, which come after its own results. */
+  const reference = (title: string): Section[] => [
+    { id: "reference", title, topics: ["agreement", "clusters"], content: [explorer(result, clusters)] },
+    ...details(result, clusters),
+  ];
+  const sections = atOneSetting ? details(result, clusters) : [perturbSection(result, clusters), ...reference("The unchanged data")];
+  sections.push(methodsSection(summary));
+
+  const drawn = sections.map((section) => drawSection(summary, section));
+  const topics = ["umap", ...sections.flatMap((section) => section.topics ?? [])];
+  return [
+    header(summary, sections.filter((_, at) => drawn[at])),
+    html("div", { class: "overview" }, atOneSetting && tiles(summary), findings(summary, topics)),
+    atOneSetting ? explorer(result, clusters) : null,
+    notices(summary),
+    ...drawn,
+  ].filter((element) => element !== null);
+}

@@ -1,0 +1,43 @@
+// Where things go on the UMAP.
+import type { Label } from "../charts/labels";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+function extent(values: number[]): [number, number] {
+  return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+}
+
+/** Gives, for a frame of some size, the domains that fit `points` into it with the same scale on both axes. */
+export function framing(points: Point[]) {
+  const [left, right] = extent(points.map((point) => point.x));
+  const [bottom, top] = extent(points.map((point) => point.y));
+  return (width: number, height: number) => {
+    const unit = 1.05 * Math.max((right - left) / width, (top - bottom) / height) || 1;
+    const around = (middle: number, pixels: number) => [middle - (unit * pixels) / 2, middle + (unit * pixels) / 2];
+    return { x: around((left + right) / 2, width), y: around((bottom + top) / 2, height) };
+  };
+}
+
+export function nearest<P extends Point>(points: P[], to: Point) {
+  const distance = (point: Point) => (point.x - to.x) ** 2 + (point.y - to.y) ** 2;
+  return points.reduce((best, point) => (distance(point) < distance(best) ? point : best));
+}
+
+/** A label for each group, the largest first. It stands on the member nearest the middle, never between two islands. */
+export function groupLabels<P extends Point>(points: P[], groupOf: (point: P, position: number) => string): Label[] {
+  const groups = new Map<string, P[]>();
+  points.forEach((point, position) => {
+    const name = groupOf(point, position);
+    if (name && !groups.get(name)?.push(point)) groups.set(name, [point]);
+  });
+  const middle = (values: number[]) => Float32Array.from(values).sort()[values.length >> 1] ?? 0;
+  return [...groups]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([text, members]) => {
+      const { x, y } = nearest(members, { x: middle(members.map((each) => each.x)), y: middle(members.map((each) => each.y)) });
+      return { text, x, y };
+    });
+}

@@ -1,0 +1,28 @@
+// Numbers as the page spells them. A missing one is a dash.
+
+const MISSING = "–";
+
+function format(spell: (value: number) => string) {
+  return (value: number | null | undefined) => (value == null || Number.isNaN(value) ? MISSING : spell(value).replace("-", "−"));
+}
+
+export const count = format((value) => value.toLocaleString("en-US", { maximumFractionDigits: value < 10 ? 1 : 0 }));
+export const twoPlaces = format((value) => value.toFixed(2));
+export const threePlaces = format((value) => value.toFixed(3));
+
+/** Never rounds to none or to all. */
+export const percent = format((share) => {
+  if (share <= 0 || share >= 1) return `${Math.round(100 * share)}%`;
+  if (share < 0.001) return "<0.1%";
+  if (share > 0.999) return ">99.9%";
+  return `${(100 * share).toFixed(share < 0.1 || share > 0.99 ? 1 : 0).replace(".0", "")}%`;
+});
+
+export function counted(number: number, noun: string) {
+  return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** "single_sample" becomes "Single sample". */
+export function heading(key: string) {
+  return key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
+}

@@ -1,0 +1,26 @@
+// A titled part of the page: what was found, why anything is missing, and the figures.
+import type { Summary } from "../summary";
+import { html, type Child } from "./dom";
+import { heading } from "./format";
+
+export interface Section {
+  id: string;
+  title: string;
+  /** The findings to open with, and the parts whose absence to explain. */
+  topics?: string[];
+  content: Child[];
+}
+
+export function leftOut(part: string, reason: string) {
+  return html("p", { class: "left-out" }, html("strong", {}, `${heading(part)}: left out. `), reason);
+}
+
+/** Nothing if there is nothing to show or explain. */
+export function drawSection(summary: Summary, { id, title, topics = [], content }: Section) {
+  const words = [
+    ...summary.findings.filter(({ topic }) => topics.includes(topic)).map(({ text }) => html("p", { class: "lead" }, text)),
+    ...Object.entries(summary.left_out).flatMap(([part, reason]) => (topics.includes(part) ? leftOut(part, reason) : [])),
+  ];
+  if (words.length === 0 && !content.some(Boolean)) return null;
+  return html("section", { id }, html("h2", {}, title), ...words, html("div", { class: "grid" }, ...content));
+}

@@ -1,0 +1,95 @@
+// The Result that the binary put into the page. The page shows it, and computes no statistic of its own.
+import type { Summary } from "./summary";
+
+type Value = string | number | boolean | null;
+type Columns = Record<string, Value[] | undefined>;
+
+interface Kinds {
+  /** A missing text is empty. */
+  text: string;
+  /** A missing number is NaN, which charts skip. */
+  number: number;
+  flag: boolean;
+}
+/** The kind of each column to read. One that ends in "?" may be absent, and then reads as missing. */
+type Shape = Record<string, keyof Kinds | `${keyof Kinds}?`>;
+export type Row<S extends Shape> = {
+  -readonly [Name in keyof S]: Kinds[(S[Name] extends `${infer Kind}?` ? Kind : S[Name]) & keyof Kinds];
+};
+
+interface Payload {
+  summary: Summary;
+  /** `cells` has only the cells to draw, and `ari` only the first runs. */
+  tables: Record<string, Columns | undefined>;
+  /** Set if `cells` is a sample. `complete`: it has every cell of a rare cluster, and every unstable one. */
+  thinning: { cells: number; complete: boolean } | null;
+  /** What the codes in `moves` stand for. */
+  steps: { runs: string[]; clusters: string[] };
+}
+
+const READERS = {
+  text: (value?: Value) => String(value ?? ""),
+  number: (value?: Value) => Number(value ?? NaN),
+  flag: (value?: Value) => value === true,
+};
+
+/** The codes in `moves`. Any other is `FIRST_CLUSTER` plus a position in `steps.clusters`. */
+const [STAYS, ABSENT, FIRST_CLUSTER] = [0, 1, 2];
+
+export class Result {
+  readonly summary: Summary;
+  readonly thinning: Payload["thinning"];
+  /** The runs whose labels are in the page. */
+  readonly runs: string[];
+
+  constructor(
+    private readonly payload: Payload,
+    /** Runs × drawn cells. */
+    private readonly moves: Uint16Array,
+  ) {
+    this.summary = payload.summary;
+    this.thinning = payload.thinning;
+    this.runs = payload.steps.runs;
+  }
+
+  has(table: string, column: string) {
+    return this.payload.tables[table]?.[column] !== undefined;
+  }
+
+  /** Empty if there is no such table. */
+  rows<const S extends Shape>(table: string, shape: S): Row<S>[] {
+    const columns = this.payload.tables[table];
+    if (!columns) return [];
+    const rows = (Object.values(columns)[0] ?? []).map((): Record<string, Value> => ({}));
+    for (const [name, kind] of Object.entries(shape)) {
+      const values = columns[name];
+      if (!values && !kind.endsWith("?")) throw new Error(`The table ${table} has no column ${name}.`);
+      const read = READERS[kind.replace("?", "") as keyof Kinds];
+      rows.forEach((row, at) => (row[name] = read(values?.[at])));
+    }
+    return rows as Row<S>[];
+  }
+
+  /** A run's aligned cluster for each drawn cell: undefined if that is its consensus cluster, null if it is absent. */
+  movesIn(run: number) {
+    const start = (run * this.moves.length) / this.runs.length;
+    return (cell: number) => {
+      const code = this.moves[start + cell] ?? STAYS;
+      if (code === STAYS) return undefined;
+      return code === ABSENT ? null : this.payload.steps.clusters[code - FIRST_CLUSTER];
+    };
+  }
+}
+
+/** The content of an element that holds gzip in base64. */
+function unpack(id: string) {
+  const text = atob(document.getElementById(id)?.textContent ?? "");
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+export async function readResult() {
+  const payload = (await unpack("payload").json()) as Payload;
+  return new Result(payload, new Uint16Array(await unpack("moves").arrayBuffer()));
+}

@@ -1,0 +1,51 @@
+// The paragraph for a manuscript, and what it takes to repeat the result.
+import { button, html, type Child } from "../page/dom";
+import { heading } from "../page/format";
+import type { Section } from "../page/section";
+import { facts, panel } from "../page/table";
+import type { Summary } from "../summary";
+
+async function copy(paragraph: HTMLElement, status: HTMLElement) {
+  getSelection()?.selectAllChildren(paragraph);
+  try {
+    await navigator.clipboard.writeText(paragraph.textContent);
+    status.textContent = "Copied.";
+  } catch {
+    status.textContent = "Selected; copy it with your keyboard.";
+  }
+}
+
+function spelt(name: string, value: NonNullable<Summary["settings"]>[string]) {
+  if (!Array.isArray(value)) return String(value);
+  const isRange = name === "seeds" && value.length > 2 && value.every((seed, at) => seed === Number(value[0]) + at);
+  return isRange ? `${value[0] ?? ""} to ${value.at(-1) ?? ""}` : value.join(", ");
+}
+
+function record({ provenance, settings = {}, umap }: Summary) {
+  const lines = (all: string[]) => all.length > 0 && html("div", {}, ...all.map((line) => html("code", {}, line)));
+  const check = provenance.same_seed_check;
+  const pairs: [string, Child][] = [
+    ["Version", `reseed ${provenance.version}`],
+    ["Input and checksum", lines((provenance.inputs ?? []).map((input) => `${input.path}  ${input.xxh128 ?? input.input_id ?? ""}`))],
+    ["Options given", lines(Object.entries(provenance.options).map(([name, value]) => `--${name} ${value}`))],
+    ["Settings", Object.entries(settings).flatMap(([name, value]) => (spelt(name, value) && `${heading(name).toLowerCase()}: ${spelt(name, value)}`) || []).join(" · ")],
+    ["Same seed again", check && `${check.identical ? "The same" : "Different"} clusters (${check.runs.join(", ")})`],
+    ["UMAP", umap && `${umap === "input" ? "From the input" : "Computed by reseed"}; it is for display, and enters no score`],
+    ["Hash of each stage", lines(Object.entries(provenance.hashes ?? {}).map(([stage, hash]) => `${stage}  ${hash}`))],
+  ];
+  return facts("record", pairs);
+}
+
+export function methodsSection(summary: Summary): Section {
+  const paragraph = html("p", { id: "paragraph" }, summary.methods);
+  const status = html("span", { class: "muted", role: "status" });
+  const copier = html("p", { class: "copy" }, button("Copy the paragraph", () => void copy(paragraph, status)), status);
+  return {
+    id: "methods",
+    title: "Methods",
+    content: [
+      panel("manuscript", "For your manuscript", "What was done, and what was not tested.", paragraph, copier),
+      panel("provenance", "Provenance", "The tables behind all figures, and summary.json with the full record, are in this report’s folder.", record(summary)),
+    ],
+  };
+}

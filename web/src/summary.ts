@@ -1,0 +1,44 @@
+// The keys of summary.json that the page reads.
+
+export interface Composition {
+  condition_a: string;
+  condition_b: string;
+  tested: boolean;
+  significant: string[];
+}
+
+export interface Agreement {
+  runs: number;
+  cii: number;
+  cii_low: number | null;
+  cii_high: number | null;
+  ari_median: number;
+  ari_min: number;
+  cells_changed: number;
+  degenerate: boolean;
+  settled: boolean;
+}
+
+export interface Provenance {
+  version: string;
+  inputs?: { path: string; xxh128?: string; input_id?: string }[];
+  options: Record<string, string>;
+  hashes?: Record<string, string>;
+  same_seed_check?: { runs: string[]; identical: boolean };
+}
+
+export interface Summary {
+  command: "run" | "audit" | "sweep" | "perturb" | "compare" | "study";
+  findings: { topic: string; text: string }[];
+  notices: string[];
+  left_out: Record<string, string>;
+  methods: string;
+  provenance: Provenance;
+  settings?: Record<string, string | number | string[] | number[]>;
+  replay?: { exact: boolean };
+  umap?: "input" | "computed";
+  agreement?: Agreement;
+  consensus?: { stored: boolean; cells_never_moved: number; cells_often_moved: number };
+  clusters?: { count: number; stable: number; intermediate: number; unstable: number };
+  composition?: Composition;
+}
