@@ -80,6 +80,11 @@ std::string summary_text(const Result& result, std::size_t width) {
         paragraphs.push_back(wrapped(highlight.at("title"), 0, width) +
                              table_text(table, highlight.at("columns"), highlight.at("rows"), width));
     }
+    std::string commands;  // never wrapped, so that they can be pasted
+    for (const Json& command : result.summary.value("next_commands", Json::array())) {
+        commands += "  " + without_controls(command) + "\n";
+    }
+    if (!commands.empty()) paragraphs.push_back("To look further\n" + commands);
     std::string left_out;
     for (const auto& part : result.summary.at("left_out").items()) {
         left_out += "  " + wrapped(part.key() + ": " + part.value().get<std::string>(), 2, width);
