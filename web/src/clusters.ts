@@ -14,6 +14,7 @@ const CLUSTER = {
   merged: "number",
   split: "number",
   scattered: "number",
+  jaccard: "number",
   merges_with: "text",
   flags: "text?",
   markers_kept: "number?",

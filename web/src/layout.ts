@@ -3,6 +3,7 @@ import { Clusters } from "./clusters";
 import { cellMap } from "./map/map";
 import { html } from "./page/dom";
 import { drawSection, type Section } from "./page/section";
+import { selectionNote } from "./page/selection";
 import type { Result } from "./result";
 import { agreementSection } from "./sections/agreement";
 import { cellsSection } from "./sections/cells";
@@ -37,7 +38,7 @@ export function layOut(result: Result) {
   const atOneSetting = ["run", "audit", "compare"].includes(summary.command);
   /** A sweep or a perturbation also has many runs at one setting, which come after its own results. */
   const reference = (title: string): Section[] => [
-    { id: "reference", title, topics: ["agreement", "clusters"], content: [explorer(result, clusters)] },
+    { id: "reference", title, topics: ["clusters"], content: [explorer(result, clusters)] },
     ...details(result, clusters),
   ];
   const sections = atOneSetting ? details(result, clusters) : [perturbSection(result, clusters), ...reference("The unchanged data")];
@@ -50,6 +51,7 @@ export function layOut(result: Result) {
     html("div", { class: "overview" }, atOneSetting && tiles(summary), findings(summary, topics)),
     atOneSetting ? explorer(result, clusters) : null,
     notices(summary),
+    selectionNote(),
     ...drawn,
   ].filter((element) => element !== null);
 }

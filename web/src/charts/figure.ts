@@ -19,6 +19,7 @@ export interface FigureOptions {
   followsSelection?: boolean;
   /** Controls beside the title. */
   tools?: Child;
+  above?: Child;
   below?: Child;
 }
 
@@ -40,7 +41,7 @@ export class Figure {
   private width = 0;
 
   constructor(private readonly options: FigureOptions) {
-    const { name, title, reading, wide, tools, below } = options;
+    const { name, title, reading, wide, tools, above, below } = options;
     const saveButton = (format: string, save: (drawing: SVGSVGElement, name: string) => unknown) =>
       button(format, () => save(this.drawing(), name), { "aria-label": `Save as ${format}: ${title}` });
     const buttons = html("div", { class: "save" }, saveButton("SVG", saveSvg), saveButton("PNG", savePng));
@@ -49,6 +50,7 @@ export class Figure {
       "figure",
       { id: name, class: wide ? "wide" : undefined },
       html("figcaption", {}, html("h3", {}, title), tools, buttons, html("p", { class: "reading" }, reading)),
+      above,
       this.body,
       below,
     );

@@ -1,6 +1,7 @@
 // What all charts share: the look, legends, and the link to the selected cluster.
 import * as Plot from "@observablehq/plot";
 import { svg } from "../page/dom";
+import { count } from "../page/format";
 import { INK, MUTED, VERDICTS } from "./colours";
 import { FONT, FONT_SIZE, shortened, textWidth, widest } from "./text";
 
@@ -11,7 +12,7 @@ export function plot(width: number, options: Plot.PlotOptions) {
     marginTop: 28,
     marginRight: 18,
     marginBottom: 42,
-    marginLeft: 46,
+    marginLeft: 52,
     style: { fontFamily: FONT, fontSize: `${FONT_SIZE}px`, color: MUTED, overflow: "visible" },
     ...options,
     x: { labelAnchor: "center", labelArrow: false, labelOffset: 36, tickSpacing: 70, tickSize: 4, ...options.x },
@@ -25,7 +26,7 @@ export function rowPlot(width: number, names: string[], options: Plot.PlotOption
   return plot(width, {
     height: names.length * rowHeight + 50,
     marginTop: 8,
-    marginLeft: room + 14,
+    marginLeft: room + 16,
     ...options,
     x: { grid: true, ...options.x },
     y: {
@@ -34,6 +35,8 @@ export function rowPlot(width: number, names: string[], options: Plot.PlotOption
       label: null,
       grid: false,
       padding: 0.25,
+      round: false,
+      tickPadding: 9,
       tickFormat: (name: string) => shortened(name, room),
       ...options.y,
     },
@@ -41,6 +44,15 @@ export function rowPlot(width: number, names: string[], options: Plot.PlotOption
 }
 
 export const SHARE = { domain: [0, 1], tickFormat: "%" } satisfies Plot.ScaleOptions;
+
+/** A log scale for shares, from a little under the least of `shares` to `most`. */
+export function logShare(shares: number[], most: number, width: number): Plot.ScaleOptions {
+  const least = shares.reduce((low, share) => (share > 0 ? Math.min(low, share) : low), most / 10) / 1.5;
+  const steps = width / Math.log10(most / least) > 110 ? [1, 3] : [1];
+  const ticks = [1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1].flatMap((power) => steps.map((step) => step * power));
+  const tickFormat = (share: number) => `${Number((100 * share).toPrecision(1))}%`;
+  return { type: "log", domain: [least, most], ticks: ticks.filter((tick) => tick >= least && tick <= most), tickFormat };
+}
 
 /** A scale from 0 that has a length even if all `values` are 0. */
 export function fromZero(values: number[]): Plot.ScaleOptions {
@@ -50,7 +62,7 @@ export function fromZero(values: number[]): Plot.ScaleOptions {
 
 /** A tick format for counts. */
 export function wholeNumber(value: number) {
-  return Number.isInteger(value) ? value.toLocaleString("en-US", { notation: value < 1e4 ? "standard" : "compact" }) : "";
+  return Number.isInteger(value) ? count(value) : "";
 }
 
 /** A dot at `x` on a line from `x1` to `x2`, for each row. */

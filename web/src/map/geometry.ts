@@ -6,18 +6,23 @@ export interface Point {
   y: number;
 }
 
+const MOST_STRETCH = 1.5;
+
 function extent(values: number[]): [number, number] {
   return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
 }
 
-/** Gives, for a frame of some size, the domains that fit `points` into it with the same scale on both axes. */
+/** Gives, for a frame of some size, the domains that fit `points` into it stretching neither axis by much. */
 export function framing(points: Point[]) {
   const [left, right] = extent(points.map((point) => point.x));
   const [bottom, top] = extent(points.map((point) => point.y));
   return (width: number, height: number) => {
-    const unit = 1.05 * Math.max((right - left) / width, (top - bottom) / height) || 1;
-    const around = (middle: number, pixels: number) => [middle - (unit * pixels) / 2, middle + (unit * pixels) / 2];
-    return { x: around((left + right) / 2, width), y: around((bottom + top) / 2, height) };
+    const perPixel = Math.max((right - left) / width, (top - bottom) / height) || 1;
+    const around = (low: number, high: number, pixels: number) => {
+      const half = 0.55 * Math.max(high - low, (perPixel * pixels) / MOST_STRETCH);
+      return [(low + high) / 2 - half, (low + high) / 2 + half];
+    };
+    return { x: around(left, right, width), y: around(bottom, top, height) };
   };
 }
 
@@ -38,6 +43,6 @@ export function groupLabels<P extends Point>(points: P[], groupOf: (point: P, po
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([text, members]) => {
       const { x, y } = nearest(members, { x: middle(members.map((each) => each.x)), y: middle(members.map((each) => each.y)) });
-      return { text, x, y };
+      return { text, x, y, reach: 1.5 * middle(members.map((each) => Math.hypot(each.x - x, each.y - y))) };
     });
 }

@@ -13,7 +13,7 @@ import type { Result } from "../result";
 import { framing, groupLabels, nearest } from "./geometry";
 import { stepper } from "./stepper";
 
-const BACKDROP = "#e9ecef";
+const BACKDROP = "#e2e6ea";
 const MARGIN = 18;
 const MOST_LABELS = 150;
 
@@ -66,6 +66,7 @@ class CellMap {
     const scale = Plot.scale({ color: shades(INSTABILITY, 0, 12) });
     const tones = Array.from({ length: 13 }, (_, tone) => scale.apply(tone) as string);
     const layers = new Layers();
+    const size = selected === null ? radius : Math.max(radius, 1.2);
     for (const cell of this.cells) {
       const cluster = clusterOf(cell);
       const [left, top] = [x.apply(cell.x) as number, y.apply(cell.y) as number];
@@ -73,17 +74,17 @@ class CellMap {
         layers.add(left, top, this.byInstability ? "#f3f5f6" : BACKDROP, radius, -1);
       } else if (this.byInstability) {
         const tone = Math.min(12, Math.ceil(20 * cell.cis - 1e-6) || 0);
-        layers.add(left, top, tones[tone] ?? BACKDROP, radius, tone);
+        layers.add(left, top, tones[tone] ?? BACKDROP, size, tone);
       } else {
         const moved = cluster !== cell.consensus;
-        layers.add(left, top, this.clusters.colour(cluster), moved ? 1.5 * radius : radius, Number(moved));
+        layers.add(left, top, this.clusters.colour(cluster), moved ? 1.6 * size : size, Number(moved));
       }
     }
     return layers.bottomUp();
   }
 
   private cloud(width: number): Cloud {
-    const height = Math.round(Math.min(430, 0.95 * width));
+    const height = Math.round(Math.min(410, 0.95 * width));
     const domains = this.frame(width - MARGIN, height - MARGIN);
     const labels = this.step === 0 ? this.consensusLabels : groupLabels(this.cells, this.clusterOf()).slice(0, MOST_LABELS);
     const axis = { ticks: [], grid: false, labelOffset: 14 };
@@ -99,7 +100,7 @@ class CellMap {
       marginLeft: MARGIN,
       x: { ...axis, ...scales.x, label: "UMAP 1" },
       y: { ...axis, ...scales.y, label: "UMAP 2", labelAnchor: "center" },
-      marks: [labelMark(labels, "on")],
+      marks: [labelMark(labels, { bold: true, followsSelection: true })],
     });
     const [x, y] = [Plot.scale({ x: scales.x }), Plot.scale({ y: scales.y })];
     over.addEventListener("click", ({ clientX, clientY }) => {
@@ -115,7 +116,8 @@ class CellMap {
   private key(width: number) {
     if (this.byInstability) return ramp(width, INSTABILITY, "Never moves", "Moves in 60% of runs or more");
     const run = this.result.runs[this.step - 1];
-    const label = run === undefined ? "Cells by their usual cluster" : `Larger dots left their usual cluster in ${run}`;
+    const usual = this.result.summary.consensus?.stored ? "stored" : "usual";
+    const label = run === undefined ? `Coloured by their ${usual} cluster` : `Larger dots left their ${usual} cluster in ${run}`;
     return legend(width, [{ label, colour: "#8a949e", symbol: "circle" }]);
   }
 
@@ -153,11 +155,12 @@ export function cellMap(result: Result, clusters: Clusters) {
   const figure: Figure = new Figure({
     name: "umap",
     title: "The cells",
-    reading: "Each dot is a cell. Step through the runs to see which change cluster.",
+    reading: "Each dot is a cell, and similar cells lie together. Step through the runs to compare.",
     draw: (width) => map.draw(width),
     followsSelection: true,
     tools: colouring.element,
-    below: html("div", {}, result.runs.length > 0 && steps.element, notes && html("p", { class: "reading" }, notes)),
+    above: result.runs.length > 0 && steps.element,
+    below: notes && html("p", { class: "reading" }, notes),
   });
   return figure.element;
 }

@@ -6,7 +6,9 @@ function format(spell: (value: number) => string) {
   return (value: number | null | undefined) => (value == null || Number.isNaN(value) ? MISSING : spell(value).replace("-", "−"));
 }
 
-export const count = format((value) => value.toLocaleString("en-US", { maximumFractionDigits: value < 10 ? 1 : 0 }));
+export const count = format((value) =>
+  value > 0 && value < 0.1 ? "<0.1" : value.toLocaleString("en-US", { maximumFractionDigits: value < 10 ? 1 : 0 }),
+);
 export const twoPlaces = format((value) => value.toFixed(2));
 export const threePlaces = format((value) => value.toFixed(3));
 

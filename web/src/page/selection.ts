@@ -1,5 +1,6 @@
 // The one cluster that is highlighted everywhere. Any element with `data-cluster` selects its cluster when clicked,
 // and fades while another is selected.
+import { button, html } from "./dom";
 
 let selected: string | null = null;
 const listeners: (() => void)[] = [];
@@ -18,7 +19,7 @@ export function showSelection(root: ParentNode) {
     const chosen = selected === element.dataset.cluster || selected === element.dataset.partner;
     element.classList.toggle("selected", chosen);
     // An attribute and not a class, so that a saved figure keeps the highlight.
-    if (element instanceof SVGElement) element.setAttribute("opacity", selected === null || chosen ? "1" : "0.2");
+    if (element instanceof SVGElement) element.setAttribute("opacity", selected === null || chosen ? "1" : "0.25");
   }
 }
 
@@ -27,6 +28,17 @@ export function toggleCluster(cluster: string | null) {
   selected = cluster === selected ? null : cluster;
   showSelection(document);
   for (const listener of listeners) listener();
+}
+
+/** Stays in sight while a cluster is selected, to say why the rest has faded. */
+export function selectionNote() {
+  const name = html("span", {});
+  const note = html("div", { id: "selection", hidden: "" }, name, button("Show all", () => toggleCluster(null)));
+  onSelection(() => {
+    note.hidden = selected === null;
+    name.textContent = `Cluster ${selected ?? ""} is highlighted`;
+  });
+  return note;
 }
 
 export function listenForSelection() {

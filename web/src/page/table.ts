@@ -7,7 +7,7 @@ export interface TableColumn<Row> {
   title: string;
   /** Shown on pointing at the title. */
   meaning?: string;
-  /** `number` aligns right; `minor` is dropped on a narrow screen. */
+  /** `number` aligns right, and `names` wraps what is long. */
   class?: string;
   cell: (row: Row) => Child;
 }
@@ -23,8 +23,8 @@ export function table<Row>(rows: Row[], all: (TableColumn<Row> | false)[], attri
 }
 
 /** A table with a title and a line on how to read it, like a figure. */
-export function panel(id: string, title: string, reading: string, ...content: Child[]) {
-  return html("div", { id, class: "panel wide" }, html("h3", {}, title), html("p", { class: "reading" }, reading), ...content);
+export function panel({ id, title, reading, wide }: { id: string; title: string; reading: string; wide?: boolean }, ...content: Child[]) {
+  return html("div", { id, class: wide ? "panel wide" : "panel" }, html("h3", {}, title), html("p", { class: "reading" }, reading), ...content);
 }
 
 /** A share, in figures and as a bar. */

@@ -123,7 +123,7 @@ function sources(result: Result) {
     name: "sources",
     title: "Where the variation comes from",
     reading:
-      "Two steps use chance: building the neighbour graph, and clustering it. Changing only the clustering’s seed, as most scripts do, can hide much of the variation. Lines are 95% intervals.",
+      "Two steps use chance: building the neighbour graph, and clustering it. Changing only the clustering’s seed leaves the first untested. Lines are 95% intervals.",
     draw: (width) => [
       rowPlot(width, rows.map((row) => row.name), {
         x: { label: CII_AXIS, ...fromZero(rows.flatMap((row) => [row.cii, row.cii_high])) },
@@ -140,7 +140,8 @@ export function agreementSection(result: Result): Section {
   return {
     id: "agreement",
     title: "Agreement between runs",
-    topics: ["sources"],
+    // Degenerate runs are explained on the first screen.
+    topics: result.summary.agreement?.degenerate ? ["sources"] : ["agreement", "sources"],
     content: [ariDistribution(result), ariHeatMap(result), convergence(result), sources(result)],
   };
 }

@@ -10,6 +10,7 @@ import { thinningNote } from "../map/map";
 import { count, counted, percent, twoPlaces } from "../page/format";
 import type { Section } from "../page/section";
 import { selectedCluster } from "../page/selection";
+import { meter, panel, table } from "../page/table";
 import type { Result } from "../result";
 
 const MOST_TRADES = 12;
@@ -22,6 +23,9 @@ function cisHistogram(result: Result) {
   if (bins.length === 0 || !consensus) return null;
   type Bin = (typeof bins)[0];
   const words = tip((bin: Bin) => `CIS ${bin.high === 0 ? "0" : `${twoPlaces(bin.low)} to ${twoPlaces(bin.high)}`}\n${counted(bin.cells, "cell")}`);
+  const tallest = Math.max(...bins.map((bin) => bin.cells));
+  const rounds = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((power) => [power, 3 * power]);
+  const ticks = [0, ...rounds.filter((tick) => tick <= tallest && tick > tallest / 70)];
   const shares = `${percent(consensus.cells_never_moved)} of cells never move, and ${percent(consensus.cells_often_moved)} do in over 30% of runs.`;
   return figure({
     name: "cis-histogram",
@@ -30,7 +34,7 @@ function cisHistogram(result: Result) {
     draw: (width) => [
       plot(width, {
         x: { label: "Cell instability score (CIS)", domain: [-0.05, 1], ticks: [-0.025, 0.2, 0.4, 0.6, 0.8, 1], tickFormat: (at: number) => (at < 0 ? "0" : String(at)) },
-        y: { label: "Cells (square-root scale)", type: "sqrt", tickFormat: wholeNumber },
+        y: { label: "Cells (square-root scale)", type: "sqrt", ticks, tickFormat: wholeNumber },
         color: shades(INSTABILITY, 0, 0.6),
         marks: [Plot.rectY(bins, { x1: (bin: Bin) => bin.high - 0.05, x2: "high", y: "cells", fill: "high", insetLeft: 0.5, insetRight: 0.5, ...words })],
       }),
@@ -55,11 +59,11 @@ function cisByDistance(result: Result, clusters: Clusters) {
     draw: (width) => {
       const over = plot(width, {
         x: { label: "Distance from the border (standard deviations)", domain: [Math.max(NEAREST, bins[0]?.low ?? 0), Math.min(FARTHEST, bins.at(-1)?.high ?? 0)], clamp: true },
-        y: { label: "CIS", domain: [0, highest], nice: true },
+        y: { label: "CIS", domain: [0, highest], nice: true, inset: 4 },
         marks: [Plot.lineY(bins, { x: (bin: (typeof bins)[0]) => (bin.low + bin.high) / 2, y: "mean_cis", stroke: INK, strokeWidth: 2 })],
       });
       const [x, y, selected] = [over.scale("x"), over.scale("y"), selectedCluster()];
-      const radius = Math.min(2, cellRadius(cells.length, 270 * width));
+      const radius = Math.min(2, 0.6 + cellRadius(cells.length, 270 * width));
       const layers = new Layers();
       for (const { boundary_sd, cis, consensus } of cells) {
         const chosen = consensus === selected;
@@ -106,11 +110,28 @@ function trades(result: Result, clusters: Clusters) {
   });
 }
 
+function transientClusters(result: Result) {
+  const rows = result.rows("transient", { cluster: "text", run_share: "number", size: "number", source: "text", source_share: "number" });
+  if (rows.length === 0) return null;
+  const list = table(
+    rows.slice(0, MOST_TRADES),
+    [
+      { title: "Cluster", cell: (row) => row.cluster },
+      { title: "In runs", cell: (row) => meter(row.run_share) },
+      { title: "Cells", class: "number", cell: (row) => count(row.size) },
+      { title: "Comes from", cell: (row) => row.source && `${row.source} (${percent(row.source_share)})` },
+    ],
+    (row) => ({ "data-cluster": row.source }),
+  );
+  const rest = rows.length > MOST_TRADES ? ` These are the ${MOST_TRADES} most frequent of ${count(rows.length)}.` : "";
+  return panel({ id: "transient", title: "Clusters that only some runs find", reading: `A single run could report these as populations of their own.${rest}` }, list);
+}
+
 export function cellsSection(result: Result, clusters: Clusters): Section {
   return {
     id: "cells",
     title: "Cells that move",
     topics: ["boundaries", "boundary_distances"],
-    content: [cisHistogram(result), cisByDistance(result, clusters), trades(result, clusters)],
+    content: [cisHistogram(result), cisByDistance(result, clusters), trades(result, clusters), transientClusters(result)],
   };
 }

@@ -3,7 +3,7 @@ import type { Cluster, Clusters } from "../clusters";
 import { html } from "../page/dom";
 import { count, counted, percent } from "../page/format";
 import { onSelection, selectedCluster } from "../page/selection";
-import { meter, table, verdictMark } from "../page/table";
+import { meter, panel, table, verdictMark } from "../page/table";
 
 const MOST_LISTED = 300;
 
@@ -31,19 +31,19 @@ export function clusterTable(clusters: Clusters) {
       rows.some((row) => row.merges_with) && {
         title: "Merges with",
         meaning: "The cluster that it joins most often, in the runs where it joins any.",
-        class: "minor",
+        class: "names",
         cell: (row) => row.merges_with,
       },
       rows.some((row) => row.markers_kept >= 0) && {
         title: "Markers kept",
         meaning: "The share of its top marker genes that two runs have in common.",
-        class: "number minor",
+        class: "number",
         cell: (row) => percent(row.markers_kept),
       },
       rows.some((row) => row.flags) && {
         title: "Flags",
         meaning: "Signs of a batch or quality artefact.",
-        class: "flags minor",
+        class: "flags",
         cell: (row) => row.flags,
       },
     ],
@@ -61,12 +61,6 @@ export function clusterTable(clusters: Clusters) {
 
   const all = clusters.worstFirst.length;
   const rest = all > rows.length ? ` These are the weakest ${rows.length}; clusters.tsv has them all.` : "";
-  return html(
-    "div",
-    { id: "clusters", class: "panel" },
-    html("h3", {}, all === 1 ? "The cluster" : `The ${count(all)} clusters, weakest first`),
-    html("p", { class: "reading" }, `A run recovers a cluster when it groups nearly the same cells.${rest}`),
-    list,
-    detail,
-  );
+  const title = all === 1 ? "The cluster" : `The ${count(all)} clusters, weakest first`;
+  return panel({ id: "clusters", title, reading: `A run recovers a cluster when it groups nearly the same cells.${rest}` }, list, detail);
 }

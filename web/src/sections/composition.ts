@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { AMBER, BLUE, INK, MUTED, PALE_BLUE, RED } from "../charts/colours";
 import { figure } from "../charts/figure";
-import { legend, linked, rowPlot, tip } from "../charts/plot";
+import { legend, linked, logShare, rowPlot, tip } from "../charts/plot";
 import { counted, percent, twoPlaces } from "../page/format";
 import type { Section } from "../page/section";
 import type { Result, Row } from "../result";
@@ -23,11 +23,17 @@ type Shift = Row<typeof SHIFT>;
 const ROW_HEIGHT = 22;
 const MOST_SHIFTS = 60;
 
+/** Shades every other row, since a row here has several marks. */
+function stripes(names: string[]) {
+  return Plot.cell(names.filter((_, row) => row % 2 === 0), { y: Plot.identity, fill: INK, fillOpacity: 0.04, insetTop: -2.5, insetBottom: -2.5 });
+}
+
 function sampleShares(result: Result, order: string[], { condition_a, condition_b }: Composition) {
   const dots = result
     .rows("composition_samples", { cluster: "text", sample: "text", condition: "text", cells: "number", share: "number" })
     .filter((dot) => order.includes(dot.cluster));
-  const words = tip((dot: (typeof dots)[0]) => `${dot.sample} (${dot.condition})\n${counted(dot.cells, "cell")} in cluster ${dot.cluster}`);
+  type Dot = (typeof dots)[0];
+  const words = tip((dot: Dot) => `${dot.sample} (${dot.condition})\n${counted(dot.cells, "cell")} in cluster ${dot.cluster}`);
   const conditions = [
     { label: condition_a, colour: AMBER, symbol: "triangle", dy: -4 },
     { label: condition_b, colour: BLUE, symbol: "circle", dy: 4 },
@@ -35,18 +41,17 @@ function sampleShares(result: Result, order: string[], { condition_a, condition_
   const marks = () =>
     conditions.map(({ label, colour, symbol, dy }) => {
       const own = dots.filter((dot) => dot.condition === label);
-      return Plot.dot(own, { y: "cluster", x: "share", dy, symbol, r: 3, fill: colour, fillOpacity: 0.8, ...linked(own, (dot) => dot.cluster) });
+      return Plot.dot(own, { y: "cluster", x: "share", dy, symbol, r: 3, stroke: colour, strokeWidth: 1, fill: (dot: Dot) => (dot.cells > 0 ? colour : "white"), fillOpacity: 0.8, ...linked(own, (dot) => dot.cluster) });
     });
   return figure({
     name: "composition-samples",
     title: "Each sample’s share",
-    reading: "Each mark is a sample. A shift is convincing when the conditions stand apart, and not when a single sample makes it. Half a cell is added, so that none is at 0.",
+    reading: "Each mark is a sample. A shift is convincing when the conditions stand apart, and not when a single sample makes it. A hollow mark has no cell in the cluster, and stands at half a cell.",
     draw: (width) => [
       legend(width, [...conditions]),
       rowPlot(width, order, {
-        x: { type: "log", label: "The cluster’s share of the sample (log scale)", inset: 8, ticks: 4, tickFormat: (share: number) => (Number.isInteger(Math.log10(share)) ? `${Number((100 * share).toPrecision(1))}%` : "") },
-        y: { grid: true },
-        marks: [marks(), Plot.tip(dots, Plot.pointer({ y: "cluster", x: "share", title: words.title, ...words.tip }))],
+        x: { ...logShare(dots.map((dot) => dot.share), 1, width), label: "The cluster’s share of the sample (log scale)" },
+        marks: [stripes(order), marks(), Plot.tip(dots, Plot.pointer({ y: "cluster", x: "share", title: words.title, ...words.tip }))],
       }, ROW_HEIGHT),
     ],
   });
@@ -72,6 +77,7 @@ function shifts(rows: Shift[], { condition_a, condition_b, tested, significant }
       rowPlot(width, rows.map((row) => row.cluster), {
         x: { label: "log2 ratio of the mean shares", inset: 8 },
         marks: [
+          stripes(rows.map((row) => row.cluster)),
           Plot.ruleX([0], { stroke: INK }),
           Plot.ruleY(rows, { y: "cluster", x1: "seed_low", x2: "seed_high", stroke: PALE_BLUE, strokeWidth: 12, ...link }),
           Plot.ruleY(rows, { y: "cluster", x1: "sample_low", x2: "sample_high", stroke: MUTED, ...link }),

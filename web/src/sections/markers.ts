@@ -1,6 +1,6 @@
 // How often runs list each marker gene.
 import * as Plot from "@observablehq/plot";
-import { BLUE, DEPTH, PALE_BLUE } from "../charts/colours";
+import { INSTABILITY } from "../charts/colours";
 import { figure } from "../charts/figure";
 import { legend, linked, ramp, rowPlot, shades, SHARE, tip } from "../charts/plot";
 import type { Clusters } from "../clusters";
@@ -23,13 +23,13 @@ function allMarkers(markers: Marker[], clusters: Clusters) {
   return figure({
     name: "marker-frequencies",
     title: "Do the marker genes hold?",
-    reading: `Each square is one of a cluster’s top markers, best first. A pale one is listed by few of the runs that have the cluster, so do not build on it.${clusters.chartedNote}`,
+    reading: `Each square is one of a cluster’s top markers, best first. A dark one is listed by few of the runs that have the cluster, so do not build on it.${clusters.chartedNote}`,
     draw: (width) => [
-      ramp(width, DEPTH, "In no run", "In every run"),
+      ramp(width, INSTABILITY, "In every run", "In none"),
       rowPlot(width, clusters.charted, {
         x: { label: "Rank of the marker", grid: false, ticks: [1, 10, 20, 30, 40, 50] },
         y: { padding: 0.12 },
-        color: shades(DEPTH, 0, 1),
+        color: shades(INSTABILITY, 1, 0),
         marks: [
           Plot.barX(rows, { y: "cluster", x1: (row: Marker) => row.rank - 0.5, x2: (row: Marker) => row.rank + 0.5, fill: "frequency", insetRight: 0.7, ...words, ...linked(rows, (row) => row.cluster) }),
         ],
@@ -50,12 +50,12 @@ function oneClustersMarkers(markers: Marker[], clusters: Clusters) {
       const rows = markers.filter((marker) => marker.cluster === cluster && marker.rank <= NAMED_GENES).sort((a, b) => a.rank - b.rank);
       const title = legend(width, [{ label: `Cluster ${cluster}${rows.length === 0 ? " has no significant marker" : ""}`, colour: clusters.colour(cluster), symbol: "circle" }]);
       if (rows.length === 0) return [title];
-      const fill = (marker: Marker) => (marker.frequency >= 0.9 ? BLUE : PALE_BLUE);
       return [
         title,
         rowPlot(width, rows.map((marker) => marker.gene), {
-          x: { ...SHARE, label: "Runs that list it (dark: at least 90%)" },
-          marks: [Plot.barX(rows, { y: "gene", x1: 0, x2: "frequency", fill, ...words })],
+          x: { ...SHARE, label: "Runs that list it" },
+          color: shades(INSTABILITY, 1, 0),
+          marks: [Plot.barX(rows, { y: "gene", x1: 0, x2: "frequency", fill: "frequency", ...words })],
         }, 16),
       ];
     },

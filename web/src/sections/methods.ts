@@ -1,6 +1,5 @@
 // The paragraph for a manuscript, and what it takes to repeat the result.
 import { button, html, type Child } from "../page/dom";
-import { heading } from "../page/format";
 import type { Section } from "../page/section";
 import { facts, panel } from "../page/table";
 import type { Summary } from "../summary";
@@ -23,12 +22,13 @@ function spelt(name: string, value: NonNullable<Summary["settings"]>[string]) {
 
 function record({ provenance, settings = {}, umap }: Summary) {
   const lines = (all: string[]) => all.length > 0 && html("div", {}, ...all.map((line) => html("code", {}, line)));
+  const chosen = Object.entries(settings).filter(([name]) => name !== "varied" && name !== "held_fixed");
   const check = provenance.same_seed_check;
   const pairs: [string, Child][] = [
     ["Version", `reseed ${provenance.version}`],
     ["Input and checksum", lines((provenance.inputs ?? []).map((input) => `${input.path}  ${input.xxh128 ?? input.input_id ?? ""}`))],
     ["Options given", lines(Object.entries(provenance.options).map(([name, value]) => `--${name} ${value}`))],
-    ["Settings", Object.entries(settings).flatMap(([name, value]) => (spelt(name, value) && `${heading(name).toLowerCase()}: ${spelt(name, value)}`) || []).join(" · ")],
+    ["Settings", chosen.map(([name, value]) => `${name}: ${spelt(name, value)}`).join(" · ")],
     ["Same seed again", check && `${check.identical ? "The same" : "Different"} clusters (${check.runs.join(", ")})`],
     ["UMAP", umap && `${umap === "input" ? "From the input" : "Computed by reseed"}; it is for display, and enters no score`],
     ["Hash of each stage", lines(Object.entries(provenance.hashes ?? {}).map(([stage, hash]) => `${stage}  ${hash}`))],
@@ -44,8 +44,8 @@ export function methodsSection(summary: Summary): Section {
     id: "methods",
     title: "Methods",
     content: [
-      panel("manuscript", "For your manuscript", "What was done, and what was not tested.", paragraph, copier),
-      panel("provenance", "Provenance", "The tables behind all figures, and summary.json with the full record, are in this report’s folder.", record(summary)),
+      panel({ id: "manuscript", title: "For your manuscript", reading: "What was done, and what was not tested.", wide: true }, paragraph, copier),
+      panel({ id: "provenance", title: "Provenance", reading: "The output folder also has a table behind each figure, and the full record in summary.json.", wide: true }, record(summary)),
     ],
   };
 }

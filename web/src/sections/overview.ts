@@ -21,8 +21,8 @@ const SETTING_TOPICS = ["input", "design", "replay", "same_seed"];
 /** The last two parts of each input's path, since many files are called counts.h5 or matrix.mtx. */
 export function inputNames({ provenance, command }: Summary) {
   const inputs = command === "study" ? [] : (provenance.inputs ?? []);
-  const first = inputs[0]?.path.split("/").filter(Boolean).slice(-2).join("/") ?? "";
-  return inputs.length > 1 ? `${first} and ${inputs.length - 1} more` : first;
+  const names = inputs.slice(0, 2).map(({ path }) => path.split("/").filter(Boolean).slice(-2).join("/"));
+  return names.join(", ") + (inputs.length > 2 ? ` and ${inputs.length - 2} more` : "");
 }
 
 export function header(summary: Summary, sections: Section[]) {
@@ -60,7 +60,7 @@ export function tiles({ agreement, clusters }: Summary) {
       ? tile("–", "No verdict", html("small", {}, "these runs are degenerate"))
       : tile(`${count(clusters.stable)} of ${count(clusters.count)}`, "clusters are stable", html("div", { class: "split" }, ...parts)),
     tile(percent(agreement.cells_changed), "of cells change cluster", html("small", {}, "between two typical runs")),
-    tile(threePlaces(agreement.cii), "instability index (CII)", html("small", {}, interval)),
+    tile(threePlaces(agreement.cii), "instability index (CII)", html("small", {}, interval), html("small", {}, "0 is full agreement, 1 is chance")),
   );
 }
 

@@ -98,7 +98,7 @@ function effectTable(effects: Effect[]) {
     part("Interaction", "interaction"),
   ]);
   const reading = "Disagreement with the original (1 − ARI), with 95% intervals. The interaction is how much more the seed matters once the data have changed.";
-  return panel("effects", "The effects in figures", reading, list);
+  return panel({ id: "effects", title: "The effects in numbers", reading, wide: true }, list);
 }
 
 export function perturbSection(result: Result, clusters: Clusters): Section {

@@ -103,12 +103,14 @@ std::string perturb_method(const Table& effects) {
 
 std::string methods_paragraph(const Result& result) {
     const Json& summary = result.summary;
-    std::string text = fmt::format("The stability of the clustering was assessed with reseed {}.",
-                                   summary.at("provenance").at("version").get<std::string>());
+    const bool made_runs = summary.at("command") != "compare" && summary.at("command") != "study";
+    std::string text = fmt::format("The stability of the clustering was assessed with reseed {}{}.",
+                                   summary.at("provenance").at("version").get<std::string>(),
+                                   made_runs ? ", which reimplements the clustering of Seurat and scanpy" : "");
     const auto add = [&](const std::string& sentences) {
         if (!sentences.empty()) text += " " + sentences;
     };
-    add(finding_on(summary, "input"));
+    if (const std::string input = finding_on(summary, "input"); !input.empty()) add("In all, " + input);
     if (summary.contains("replay")) add(replay_method(summary["replay"]));
     if (summary.contains("settings")) add(design_method(summary));
     if (result.tables.contains("effects")) add(perturb_method(result.tables.at("effects")));

@@ -25,9 +25,9 @@ Texts causes_held_fixed(const Result& result) {
     unless_varied("k", "the number of neighbours");
     causes.emplace_back("the algorithm");
     const bool subsampled = summary.at("command") == "sweep" || summary.contains("effects");
-    if (!subsampled) causes.emplace_back("resampling the cells, genes or counts");
+    if (!subsampled) causes.emplace_back("resampling the data");
     causes.emplace_back(settings.at("start") == "counts"
-                            ? "other choices of quality control, normalisation or integration"
+                            ? "other preprocessing"
                             : "other ways to compute the " + settings.at("start").get<std::string>());
     return causes;
 }
