@@ -16,6 +16,7 @@ struct LabelModel {
     std::size_t wobble = 6;
     std::size_t data_shift = 0;  ///< The most that a replicate moves each border, under all its seeds.
     double keep = 1;
+    std::size_t added_wobble = 0;  ///< In the replicates alone.
 };
 
 class SimulatedDesign {
@@ -23,6 +24,7 @@ public:
     SimulatedDesign(const LabelModel& model, std::uint64_t trial, std::size_t replicates = 10)
         : model_(model), random_{trial} {
         original_ = runs(20, {40, 80, 120}, all_indices(kCells));
+        model_.wobble += model.added_wobble;
         for (std::size_t replicate = 0; replicate < replicates; ++replicate) {
             Indices borders{40, 80, 120};
             for (Index& border : borders) border += random_.below(model.data_shift + 1);
@@ -92,16 +94,20 @@ TEST(Effects, EqualTheirDefinitionOnSharedCells) {
 }
 
 TEST(Effects, IntervalsCoverZeroWhenReplicatesAreOnlyOtherSeeds) {
-    constexpr int kTrials = 150;
-    for (const LabelModel model : {LabelModel{0, 6}, LabelModel{0.4, 6}, LabelModel{0.05, 0}}) {
-        int covered = 0;
+    constexpr int kTrials = 200;
+    // The third has a rare partition, which the original's 20 runs miss in one trial of eight.
+    for (const LabelModel model : {LabelModel{0, 6}, LabelModel{0.4, 6}, LabelModel{0.1, 6}, LabelModel{0.05, 0}}) {
+        int data_covered = 0;
+        int interaction_covered = 0;
         Numbers estimates;
         for (int trial = 0; trial < kTrials; ++trial) {
             const EffectResult result = SimulatedDesign(model, trial).effects();
-            covered += result.low.data <= 0 && 0 <= result.high.data ? 1 : 0;
+            data_covered += result.low.data <= 0 && 0 <= result.high.data ? 1 : 0;
+            interaction_covered += result.low.interaction <= 0 && 0 <= result.high.interaction ? 1 : 0;
             estimates.push_back(result.effects.data);
         }
-        EXPECT_GE(covered, 0.95 * kTrials);
+        EXPECT_GE(data_covered, 0.95 * kTrials);
+        EXPECT_GE(interaction_covered, 0.95 * kTrials);
         EXPECT_LE(std::abs(mean(estimates)), 3 * std::sqrt(variance(estimates) / kTrials));
         EXPECT_LT(value_range(estimates).low, 0);
     }
@@ -110,6 +116,12 @@ TEST(Effects, IntervalsCoverZeroWhenReplicatesAreOnlyOtherSeeds) {
 TEST(Effects, FindAChangeThatAllSeedsOfAReplicateShare) {
     for (int trial = 0; trial < 20; ++trial) {
         EXPECT_GT(SimulatedDesign({.merge_chance = 0, .data_shift = 15}, trial).effects().low.data, 0);
+    }
+}
+
+TEST(Effects, FindThatAChangeMakesTheSeedMatterMore) {
+    for (int trial = 0; trial < 20; ++trial) {
+        EXPECT_GT(SimulatedDesign({.merge_chance = 0, .added_wobble = 20}, trial).effects().low.interaction, 0);
     }
 }
 

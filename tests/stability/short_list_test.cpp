@@ -25,6 +25,10 @@ TEST(ShortList, TakesTheFirmestTheFinestAndTheBestOfTheWidestPlateau) {
     EXPECT_THAT(listed_among(scores), testing::ElementsAre(0, 3, 5));
 }
 
+TEST(ShortList, PrefersTheMiddleOfAnEvenPlateau) {
+    EXPECT_THAT(listed_among({{5, 0.999, 1}, {5, 0.995, 1}, {5, 0.998, 1}}), testing::ElementsAre(1));
+}
+
 TEST(ShortList, NeverTakesOneCluster) {
     EXPECT_THAT(listed_among({{1, 1, 1}, {1, 1, 1}, {3, 0.5, 0.4}}), testing::IsEmpty());
 }

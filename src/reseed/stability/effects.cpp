@@ -99,13 +99,25 @@ std::vector<Effects> resample_effects(std::span<const ReplicateDistances> distan
     return resampled;
 }
 
+/// A few runs on the original can miss a rare partition altogether, and resampling them cannot bring it back. If
+/// there is no interaction they vary as the replicates' runs do, which puts a floor under its variance.
+double least_interaction_variance(std::span<const ReplicateDistances> distances, double runs) {
+    Numbers within;
+    for (const ReplicateDistances& replicate : distances) within.push_back(replicate.within);
+    return variance(within) * (1.0 / distances.size() + distances.front().seeds / runs);
+}
+
 /// Percentiles would be too narrow for ten replicates, hence Student's t, and n / (n − 1) for the variance.
-void add_effect_intervals(EffectResult& result, std::span<const Effects> resampled, double units) {
+void add_effect_intervals(EffectResult& result, std::span<const ReplicateDistances> distances, std::size_t runs,
+                          int resamples) {
+    const std::vector<Effects> resampled = resample_effects(distances, runs, resamples);
+    const double units = std::min(distances.size(), runs);
     for (const auto field : kEffectFields) {
         Numbers values;
         for (const Effects& effects : resampled) values.push_back(effects.*field);
-        const double margin =
-            units < 2 ? kMissingNumber : student_margin(units - 1) * std::sqrt(variance(values) * units / (units - 1));
+        double spread = variance(values) * units / (units - 1);
+        if (field == &Effects::interaction) spread = std::fmax(spread, least_interaction_variance(distances, runs));
+        const double margin = units < 2 ? kMissingNumber : student_margin(units - 1) * std::sqrt(spread);
         const bool is_difference = field == &Effects::data || field == &Effects::interaction;
         const double low = result.effects.*field - margin;
         result.low.*field = low < 0 && !is_difference ? 0 : low;
@@ -126,8 +138,7 @@ EffectResult separate_effects(const Partitions& original, std::span<const Partit
         result.replicates.push_back({distances.back().shared_cells, weighted_effects(distances.back(), once)});
     }
     result.effects = mean_effects(distances, all_indices(replicates.size()), once);
-    add_effect_intervals(result, resample_effects(distances, original.size(), options.resamples),
-                         std::min(replicates.size(), original.size()));
+    add_effect_intervals(result, distances, original.size(), options.resamples);
     return result;
 }
 

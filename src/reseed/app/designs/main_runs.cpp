@@ -28,6 +28,7 @@ Factor report_main_runs(const Setup& setup, const RunSet& runs, const Indices& r
     result.tables["runs"] = std::move(all_runs);
     result.summary["highlights"] = highlights;
     for (const Json& finding : std::exchange(result.summary["findings"], findings)) {
+        if (finding["topic"] != "agreement" && finding["topic"] != "clusters") continue;
         std::string text = finding["text"];
         text.front() = static_cast<char>(std::tolower(static_cast<unsigned char>(text.front())));
         result.add_finding(finding["topic"].get<std::string>(), fmt::format("{}, {}", where, text));

@@ -58,6 +58,10 @@ bool order_is_control(const Setup& setup) {
     return setup.options.vary == Vary::all || (setup.options.vary == Vary::clustering && !forest_is_random);
 }
 
+std::string interval_in_words(const MeasuredProbe& each) {
+    return std::isnan(each.low.data) ? "" : fmt::format("{:.3f} to {:.3f}", each.low.data, each.high.data);
+}
+
 Table effect_table(const std::vector<MeasuredProbe>& measured) {
     Table table;
     table.add("kind", "What was changed.", measured, [](const auto& each) { return each.probe->name(); })
@@ -77,7 +81,7 @@ Table effect_table(const std::vector<MeasuredProbe>& measured) {
                  measured, [&](const auto& each) { return each.low.*column.field; })
             .add(name + "_high", "The upper end.", measured, [&](const auto& each) { return each.high.*column.field; });
     }
-    table
+    table.add("data_interval", "The interval of data_effect as text, for display.", measured, interval_in_words)
         .add("control", "Whether the change only does what a seed does, so that no data effect is expected.", measured,
              &MeasuredProbe::control)
         .add("replicates", "The number of changed copies of the data.", measured,
@@ -110,10 +114,9 @@ Table replicate_table(const std::vector<MeasuredProbe>& measured) {
     return table;
 }
 
-std::string effect_in_words(const MeasuredProbe& each, double Effects::*field) {
-    const std::string estimate = fmt::format("{:.3f}", each.effects.*field);
-    if (std::isnan(each.low.*field)) return estimate;
-    return fmt::format("{} (95% interval {:.3f} to {:.3f})", estimate, each.low.*field, each.high.*field);
+std::string data_effect_in_words(const MeasuredProbe& each) {
+    const std::string interval = interval_in_words(each);
+    return fmt::format("{:.3f}{}", each.effects.data, interval.empty() ? "" : " (95% interval " + interval + ")");
 }
 
 /// The answer for the change that adds most. The control has its own sentence, unless it is all there is.
@@ -131,8 +134,8 @@ std::string answer_in_words(const std::vector<MeasuredProbe>& measured) {
     return fmt::format(
         "Is it the seed or the data? {}. Another seed alone makes two runs disagree by {:.3f} (1 − ARI; 0 is "
         "full agreement), and {} adds {}{}.{}",
-        answer, most.effects.seed, most.probe->change(), effect_in_words(most, &Effects::data),
-        measured.size() > 1 ? ", the most of the changes tried" : "",
+        answer, most.effects.seed, most.probe->change(), data_effect_in_words(most),
+        measured.size() > 1 ? ", more than any other change" : "",
         name_cause(most) == Cause::unclear ? " More --replicates and --seeds would narrow the interval." : "");
 }
 
@@ -141,7 +144,7 @@ std::string interactions_in_words(const std::vector<MeasuredProbe>& measured) {
     for (const MeasuredProbe& each : measured) {
         const Effects& effects = each.effects;
         const bool clear = each.low.interaction > 0 || each.high.interaction < 0;
-        if (!clear || std::abs(effects.interaction) < kNegligibleDisagreement) continue;
+        if (!clear || each.control || std::abs(effects.interaction) < kNegligibleDisagreement) continue;
         told.push_back(fmt::format("from {:.3f} to {:.3f} after {}", effects.seed_original, effects.seed_replicates,
                                    each.probe->change()));
     }
@@ -149,7 +152,7 @@ std::string interactions_in_words(const std::vector<MeasuredProbe>& measured) {
 }
 
 std::string order_in_words(const MeasuredProbe& order) {
-    const std::string adds = effect_in_words(order, &Effects::data);
+    const std::string adds = data_effect_in_words(order);
     if (!order.control) {
         return fmt::format(
             "Shuffling the cells adds {}. Here it is no control: it also redraws a random stage that this --vary holds "
@@ -189,10 +192,9 @@ void report_effects(const Setup& setup, const Partitions& original, std::span<co
     result.tables["effects"] = effect_table(measured);
     result.tables["replicates"] = replicate_table(measured);
     result.add_finding("effects", answer_in_words(measured) + interactions_in_words(measured));
-    result.add_highlight(
-        "Seed or data? Disagreement with the original (1 − ARI), and its two parts", "effects",
-        {"change", "total", "seed_effect", "data_effect", "data_effect_low", "data_effect_high", "answer"},
-        all_indices(measured.size()));
+    result.add_highlight("Seed or data? Disagreement with the original (1 − ARI), and its two parts", "effects",
+                         {"change", "total", "seed_effect", "data_effect", "data_interval", "answer"},
+                         all_indices(measured.size()));
 
     for (const MeasuredProbe& each : measured) {
         Json& summary = result.summary["effects"][each.probe->name()] = {{"answer", each.answer()}};

@@ -38,14 +38,14 @@ std::string reason_for_level(const Grid& grid, const Level& level) {
             failing += by_seed ? recovery[cluster].jaccard < kSeedJaccard
                                : level.subsampled[cluster].jaccard < kHoldingJaccard;
         }
-        return fmt::format("{} {} way {}", counted(failing, "cluster"), failing == 1 ? "gives" : "give",
+        return fmt::format("{} of {} clusters {} way {}", failing, level.clusters, failing == 1 ? "gives" : "give",
                            by_seed ? "under other seeds" : "in subsamples");
     }
     Texts merits;
-    if (level.firmest) merits.emplace_back("the firmest");
+    if (level.firmest) merits.emplace_back("the most repeatable");
     if (level.finest) merits.emplace_back("the finest that holds");
     if (level.widest) {
-        merits.push_back(fmt::format("as many clusters from {} to {}", grid.resolution.values[level.plateau_begin],
+        merits.push_back(fmt::format("on a plateau from {} to {}", grid.resolution.values[level.plateau_begin],
                                      grid.resolution.values[level.plateau_end - 1]));
     }
     return merits.empty() ? "every cluster holds" : listed(merits);
@@ -174,8 +174,8 @@ std::string none_stable_in_words(const std::vector<Level>& levels) {
                "--resolution.";
     return fmt::format(
         "{}: wherever there are several clusters, at least one gives way under other seeds or in subsamples. "
-        "The nearest is {} ({}, of which {}). {}",
-        opening, nearest.resolution, counted(nearest.clusters, "cluster"), nearest.reason,
+        "The nearest is {}, where {}. {}",
+        opening, nearest.resolution, nearest.reason,
         levels.front().clusters == 1
             ? "The cells may be of one kind, or form a continuum."
             : "Other clusters may still hold (see the table tree), and so may a lower --resolution.");
