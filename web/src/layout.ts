@@ -14,6 +14,8 @@ import { methodsSection } from "./sections/methods";
 import { findings, header, noMap, notices, tiles } from "./sections/overview";
 import { perturbSection } from "./sections/perturb";
 import { recoverySection } from "./sections/recovery";
+import { studySections } from "./sections/study";
+import { sweepSections } from "./sections/sweep";
 
 /** The clusters beside the UMAP. */
 function explorer(result: Result, clusters: Clusters) {
@@ -32,18 +34,29 @@ function details(result: Result, clusters: Clusters): Section[] {
   ];
 }
 
+/** A sweep or a perturbation also has many runs at one setting, which come after its own results. */
+function reference(result: Result, clusters: Clusters, title: string): Section[] {
+  return [{ id: "reference", title, topics: ["clusters"], content: [explorer(result, clusters)] }, ...details(result, clusters)];
+}
+
+function sectionsOf(result: Result, clusters: Clusters) {
+  switch (result.summary.command) {
+    case "sweep":
+      return [...sweepSections(result), ...reference(result, clusters, "The default setting")];
+    case "perturb":
+      return [perturbSection(result, clusters), ...reference(result, clusters, "The unchanged data")];
+    case "study":
+      return studySections(result);
+    default:
+      return details(result, clusters);
+  }
+}
+
 export function layOut(result: Result) {
   const { summary } = result;
   const clusters = new Clusters(result);
   const atOneSetting = ["run", "audit", "compare"].includes(summary.command);
-  /** A sweep or a perturbation also has many runs at one setting, which come after its own results. */
-  const reference = (title: string): Section[] => [
-    { id: "reference", title, topics: ["clusters"], content: [explorer(result, clusters)] },
-    ...details(result, clusters),
-  ];
-  const sections = atOneSetting ? details(result, clusters) : [perturbSection(result, clusters), ...reference("The unchanged data")];
-  sections.push(methodsSection(summary));
-
+  const sections = [...sectionsOf(result, clusters), methodsSection(summary)];
   const drawn = sections.map((section) => drawSection(summary, section));
   const topics = ["umap", ...sections.flatMap((section) => section.topics ?? [])];
   return [

@@ -83,14 +83,15 @@ export function tip<Row>(text: (row: Row) => string) {
 }
 
 /** Mark options that tie each element to the cluster of its row, and perhaps to a second cluster. */
-export function linked<Row>(rows: Row[], cluster: (row: Row) => string, partner?: (row: Row) => string) {
+export function linked<Row extends object>(rows: Row[], cluster: (row: Row) => string | undefined, partner?: (row: Row) => string) {
   const render: Plot.RenderFunction = (index, scales, values, dimensions, context, next) => {
     const group = next?.(index, scales, values, dimensions, context) ?? null;
     index.forEach((position, order) => {
       const row = rows[position];
       const element = group?.children[order];
-      if (row === undefined || !element) return;
-      element.setAttribute("data-cluster", cluster(row));
+      const name = row && cluster(row);
+      if (!row || !name || !element) return;
+      element.setAttribute("data-cluster", name);
       if (partner) element.setAttribute("data-partner", partner(row));
     });
     return group;

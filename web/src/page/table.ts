@@ -7,7 +7,7 @@ export interface TableColumn<Row> {
   title: string;
   /** Shown on pointing at the title. */
   meaning?: string;
-  /** `number` aligns right, and `names` wraps what is long. */
+  /** How its cells align and wrap: `number`, `brief`, `names` or `prose`. */
   class?: string;
   cell: (row: Row) => Child;
 }

@@ -7,7 +7,7 @@ import { count, counted, percent, threePlaces, twoPlaces } from "../page/format"
 import type { Section } from "../page/section";
 import type { Result } from "../result";
 
-const CII_AXIS = "Instability index (CII)";
+export const CII_AXIS = "Instability index (CII)";
 
 function ariDistribution(result: Result) {
   const bins = result.rows("ari_histogram", { low: "number", high: "number", pairs: "number" });
@@ -39,10 +39,10 @@ function ariHeatMap(result: Result) {
   const pairs = result.rows("ari", { run_a: "text", run_b: "text", ari: "number" });
   if (pairs.length < 3) return null;
   const shown = new Set(pairs.flatMap((pair) => [pair.run_a, pair.run_b]));
-  const runs = result.rows("runs", { run: "text", clusters: "number", mean_ari: "number", partition: "number" });
+  const runs = result.rows("runs", { run: "text", clusters: "number", mean_ari: "number?", partition: "number?" });
   const order = runs
     .filter(({ run }) => shown.has(run))
-    .sort((a, b) => a.clusters - b.clusters || a.mean_ari - b.mean_ari || a.partition - b.partition);
+    .sort((a, b) => a.clusters - b.clusters || a.mean_ari - b.mean_ari || a.partition - b.partition || 0);
   const squares = [
     ...pairs,
     ...pairs.map(({ run_a, run_b, ari }) => ({ run_a: run_b, run_b: run_a, ari })),
@@ -51,7 +51,8 @@ function ariHeatMap(result: Result) {
   const lowest = Math.min(0.99, result.summary.agreement?.ari_min ?? 0);
   const words = tip((pair: (typeof pairs)[0]) => `${pair.run_a} and ${pair.run_b}\nARI ${threePlaces(pair.ari)}`);
   const groups = order.flatMap(({ run, clusters }, at) => (clusters === order[at - 1]?.clusters ? [] : { run, clusters, at }));
-  const part = shown.size < runs.length ? ` These are the first ${shown.size} of ${count(runs.length)} runs.` : "";
+  const all = result.summary.agreement?.runs ?? 0;
+  const part = shown.size < all ? ` These are the first ${shown.size} of ${count(all)} runs.` : "";
   return figure({
     name: "ari-heat-map",
     title: "Which runs agree",

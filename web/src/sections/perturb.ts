@@ -90,7 +90,7 @@ function clustersUnderChange(result: Result, clusters: Clusters) {
 function effectTable(effects: Effect[]) {
   const part = (title: string, name: Part) => ({ title, class: "number", cell: (effect: Effect) => withInterval(effect, name) });
   const list = table(effects, [
-    { title: "Change", cell: (effect) => heading(effect.change) },
+    { title: "Change", class: "prose", cell: (effect) => heading(effect.change) },
     { title: "What moves the clusters", cell: (effect) => effect.answer },
     { title: "In all", class: "number", cell: (effect) => threePlaces(effect.total) },
     part("Seed", "seed_effect"),

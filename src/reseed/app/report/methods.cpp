@@ -1,11 +1,13 @@
 #include "reseed/app/report/methods.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "reseed/app/report/untested.hpp"
 #include "reseed/core/words.hpp"
+#include "reseed/stability/short_list.hpp"
 
 namespace reseed {
 namespace {
@@ -28,7 +30,7 @@ std::string replay_method(const Json& replay) {
 
 std::string design_method(const Json& summary) {
     const Json& settings = summary.at("settings");
-    if (!settings.contains("seeds")) return "";
+    if (!settings.contains("seeds")) return finding_on(summary, "design");
     const Texts fixed = settings.at("held_fixed");
     return fmt::format("Clustering was repeated with {}, varying {}{}.", counted(settings.at("seeds").size(), "seed"),
                        listed(settings.at("varied").get<Texts>()),
@@ -43,7 +45,11 @@ std::string agreement_method(const Json& summary) {
             : fmt::format(" (95% interval {:.3f} to {:.3f}, from resampling runs)",
                           agreement.at("cii_low").get<double>(), agreement.at("cii_high").get<double>());
     std::string scope;
-    if (summary.at("command") == "sweep") scope = " at the reference setting";
+    if (summary.at("command") == "sweep") {
+        const Json& settings = summary.at("settings");
+        scope = fmt::format(" at resolution {}", settings.at("resolution").get<double>());
+        if (settings.contains("dims")) scope += fmt::format(" with {}", counted(settings["dims"], "dimension"));
+    }
     if (summary.at("command") == "perturb") scope = " on the unchanged data";
     return fmt::format(
         "Over all pairs of the {}{}, the clustering instability index (CII), 1 minus the median adjusted Rand index "
@@ -99,26 +105,61 @@ std::string perturb_method(const Table& effects) {
         listed(changes), effects.at("replicates").text(0), effects.at("seeds").text(0));
 }
 
+std::string sweep_method(const Json& summary) {
+    const Json& grid = summary.at("grid");
+    Texts axes;
+    for (const auto& [key, name] :
+         {std::pair("resolution", "resolution"), {"dims", "dimensions"}, {"k", "neighbours"}}) {
+        if (grid.contains(key)) axes.push_back(fmt::format("{} {}", name, fmt::join(grid[key].get<Numbers>(), ", ")));
+    }
+    return fmt::format(
+        "Each seed was crossed with {} ({}). A resolution was called stable if it gave several clusters, and the "
+        "weakest had a mean best Jaccard index of at least {} under other seeds and {} in {} of {} of the cells.{}",
+        counted(grid.at("settings"), "setting"), fmt::join(axes, "; "), kSeedJaccard, kHoldingJaccard,
+        counted(grid.at("subsamples"), "subsample"), percent(grid.at("keep")),
+        summary.contains("variance")
+            ? " Disagreement between runs (1 − ARI, as a squared distance) was divided into the "
+              "parts between and within settings."
+            : "");
+}
+
+std::string study_method(const Json& summary) {
+    return fmt::format(
+        "For each of {}, the clustering instability index (CII) is 1 minus the median adjusted Rand index over all "
+        "pairs of runs. {}{}",
+        counted(summary.at("study").at("datasets"), "dataset"), finding_on(summary, "datasets"),
+        summary.contains("recovery_fit")
+            ? " The share of runs that recover a cluster was fitted to the log of its share of the "
+              "cells by logistic regression, with sandwich standard errors by cluster."
+            : "");
+}
+
+/// For the commands that have runs of their own.
+Texts run_methods(const Result& result) {
+    const Json& summary = result.summary;
+    Texts steps{"In all, " + finding_on(summary, "input")};
+    if (summary.contains("replay")) steps.push_back(replay_method(summary["replay"]));
+    steps.push_back(design_method(summary));
+    if (summary.contains("grid")) steps.push_back(sweep_method(summary));
+    if (summary.contains("effects")) steps.push_back(perturb_method(result.tables.at("effects")));
+    steps.push_back(agreement_method(summary));
+    steps.push_back(verdict_method(summary));
+    if (summary.contains("markers")) steps.push_back(marker_method(summary["markers"]));
+    if (summary.contains("composition")) steps.push_back(composition_method(summary["composition"]));
+    return steps;
+}
+
 }  // namespace
 
 std::string methods_paragraph(const Result& result) {
     const Json& summary = result.summary;
-    const bool made_runs = summary.at("command") != "compare" && summary.at("command") != "study";
-    std::string text = fmt::format("The stability of the clustering was assessed with reseed {}{}.",
-                                   summary.at("provenance").at("version").get<std::string>(),
-                                   made_runs ? ", which reimplements the clustering of Seurat and scanpy" : "");
-    const auto add = [&](const std::string& sentences) {
-        if (!sentences.empty()) text += " " + sentences;
-    };
-    if (const std::string input = finding_on(summary, "input"); !input.empty()) add("In all, " + input);
-    if (summary.contains("replay")) add(replay_method(summary["replay"]));
-    if (summary.contains("settings")) add(design_method(summary));
-    if (result.tables.contains("effects")) add(perturb_method(result.tables.at("effects")));
-    if (summary.contains("agreement")) add(agreement_method(summary) + " " + verdict_method(summary));
-    if (summary.contains("markers")) add(marker_method(summary["markers"]));
-    if (summary.contains("composition")) add(composition_method(summary["composition"]));
-    add(untested_in_words(result));
-    return text;
+    const bool is_study = summary.at("command") == "study";
+    const bool clustered = !is_study && summary.at("command") != "compare";
+    return fmt::format("The stability of the clustering was assessed with reseed {}{}. {} {}",
+                       summary.at("provenance").at("version").get<std::string>(),
+                       clustered ? ", which reimplements the clustering of Seurat and scanpy" : "",
+                       fmt::join(is_study ? Texts{study_method(summary)} : run_methods(result), " "),
+                       untested_in_words(result));
 }
 
 }  // namespace reseed

@@ -1,0 +1,143 @@
+// Several results side by side.
+import * as Plot from "@observablehq/plot";
+import { AMBER, BLUE, INK, PALE_BLUE } from "../charts/colours";
+import { figure } from "../charts/figure";
+import { labelMark } from "../charts/labels";
+import { fromZero, intervalMarks, legend, plot, rowPlot, tip, wholeNumber } from "../charts/plot";
+import { count, heading, percent, threePlaces, twoPlaces } from "../page/format";
+import type { Section } from "../page/section";
+import { panel, table } from "../page/table";
+import type { Result, Row } from "../result";
+import { CII_AXIS } from "./agreement";
+import { rareLine, recoveryAxes } from "./recovery";
+
+const DATASET = {
+  dataset: "text",
+  cells: "number",
+  runs: "number",
+  clusters: "number",
+  cii: "number",
+  cii_low: "number",
+  cii_high: "number",
+  ari_p05: "number",
+  cells_changed: "number",
+  cii_clustering_seed: "number",
+  silhouette: "number",
+  markers_kept: "number",
+} as const;
+type Dataset = Row<typeof DATASET>;
+
+const datasetTip = tip((row: Dataset) => `${row.dataset}\nCII ${threePlaces(row.cii)}, ${count(row.clusters)} clusters, ${count(row.cells)} cells`);
+
+function datasetTable(datasets: Dataset[]) {
+  const column = (title: string, name: Exclude<keyof Dataset, "dataset">, spell: (value: number) => string) =>
+    datasets.some((row) => !Number.isNaN(row[name])) && { title, class: "number", cell: (row: Dataset) => spell(row[name]) };
+  const list = table(datasets, [
+    { title: "Dataset", class: "names", cell: (row) => row.dataset },
+    column("Cells", "cells", count),
+    column("Runs", "runs", count),
+    column("Clusters", "clusters", count),
+    column("CII", "cii", threePlaces),
+    column("Cells that change", "cells_changed", percent),
+    column("ARI, 5th percentile", "ari_p05", twoPlaces),
+    column("Silhouette", "silhouette", twoPlaces),
+    column("Markers kept", "markers_kept", percent),
+  ]);
+  const reading = "The instability index (CII) is 0 if all runs agree; it is not the share of cells that change cluster. A high silhouette means well separated clusters.";
+  return panel({ id: "dataset-list", title: "Least stable first", reading, wide: true }, list);
+}
+
+function ciiByDataset(datasets: Dataset[]) {
+  const keys = [
+    { label: "As run, with its 95% interval", colour: BLUE, symbol: "circle" },
+    { label: "Clustering seed alone", colour: AMBER, symbol: "diamond" },
+  ] as const;
+  return figure({
+    name: "cii-by-dataset",
+    title: "Instability of each dataset",
+    reading: "The further right, the more a dataset’s clusters depend on the seed. Where two intervals overlap, more runs may reverse their order.",
+    draw: (width) => [
+      legend(width, keys.slice(0, datasets.some((row) => row.cii_clustering_seed >= 0) ? 2 : 1)),
+      rowPlot(width, datasets.map((row) => row.dataset), {
+        x: { label: CII_AXIS, ...fromZero(datasets.flatMap((row) => [row.cii, row.cii_high, row.cii_clustering_seed])) },
+        marks: [
+          intervalMarks(datasets, { y: "dataset", x: "cii", x1: "cii_low", x2: "cii_high", colour: BLUE, dy: -3 }, datasetTip),
+          Plot.dot(datasets, { y: "dataset", x: "cii_clustering_seed", fill: AMBER, symbol: "diamond", r: 3.5, dy: 7 }),
+        ],
+      }, 34),
+    ],
+  });
+}
+
+const PREDICTORS = [
+  { column: "clusters", name: "the number of clusters", x: { label: "Clusters in a run (median)", tickFormat: wholeNumber } },
+  { column: "cells", name: "the number of cells", x: { label: "Cells (log scale)", type: "log", ticks: 4, tickFormat: "," } },
+  { column: "silhouette", name: "separation", x: { label: "Median silhouette width" } },
+] as const;
+
+function ciiAgainst(result: Result, datasets: Dataset[]) {
+  const correlations = result.rows("correlations", { with: "text", spearman: "number" });
+  return PREDICTORS.map(({ column, name, x }) => {
+    const spearman = correlations.find((row) => row.with === column)?.spearman ?? NaN;
+    const rows = datasets.filter((row) => !Number.isNaN(row[column]));
+    if (Number.isNaN(spearman)) return null;
+    return figure({
+      name: `cii-against-${column}`,
+      title: `Instability against ${name}`,
+      reading: `Each dot is a dataset. The rank correlation is ${twoPlaces(spearman)}: 1 if the two always rise together, −1 if one always falls as the other rises.`,
+      draw: (width) => [
+        plot(width, {
+          x: { ...x, inset: 16 },
+          y: { label: CII_AXIS, ...fromZero(rows.map((row) => row.cii)), inset: 8 },
+          marks: [
+            Plot.dot(rows, { x: column, y: "cii", fill: BLUE, r: 4.5, ...datasetTip }),
+            labelMark(rows.map((row) => ({ text: row.dataset, x: row[column], y: row.cii }))),
+          ],
+        }),
+      ],
+    });
+  });
+}
+
+function pooledRecovery(result: Result) {
+  const clusters = result.rows("recovery", { dataset: "text", cluster: "text", share: "number", recovery: "number" });
+  if (clusters.length === 0) return null;
+  const fit = result.rows("recovery_fit", { share: "number", recovery: "number", low: "number", high: "number" });
+  const words = tip((row: (typeof clusters)[0]) => `${row.dataset}, cluster ${row.cluster}\nRecovered in ${percent(row.recovery)} of runs`);
+  const line = fit.length > 0 ? " The line is a logistic fit, with its 95% interval." : "";
+  return figure({
+    name: "pooled-recovery",
+    title: "Are small clusters lost?",
+    reading: `Each dot is a cluster of some dataset; those left of the dashed line are rare. The lower a dot, the fewer runs find it.${line}`,
+    draw: (width) => [
+      plot(width, {
+        height: 300,
+        ...recoveryAxes(clusters.map((row) => row.share), width),
+        marks: [
+          Plot.areaY(fit, { x: "share", y1: "low", y2: "high", fill: PALE_BLUE, fillOpacity: 0.35 }),
+          rareLine(),
+          Plot.dot(clusters, { x: "share", y: "recovery", fill: BLUE, fillOpacity: 0.6, r: 3.5, ...words }),
+          Plot.lineY(fit, { x: "share", y: "recovery", stroke: INK, strokeWidth: 2 }),
+        ],
+      }),
+    ],
+  });
+}
+
+function paperChecks(result: Result) {
+  const list = table(result.rows("checks", { check: "text", outcome: "text", measured: "text" }), [
+    { title: "Check", class: "prose", cell: (row) => row.check },
+    { title: "Outcome", class: "brief", cell: (row) => heading(row.outcome) },
+    { title: "Measured", class: "prose", cell: (row) => row.measured },
+  ]);
+  const reading = "The four validation checks of the paper “The Clustering Instability Index”, on these results.";
+  return panel({ id: "checks", title: "The paper’s checks", reading }, list);
+}
+
+export function studySections(result: Result): Section[] {
+  const datasets = result.rows("datasets", DATASET).sort((a, b) => b.cii - a.cii);
+  return [
+    { id: "datasets", title: "Side by side", content: [datasetTable(datasets), ciiByDataset(datasets), ...ciiAgainst(result, datasets)] },
+    { id: "pooled", title: "Pooled over datasets", topics: ["boundaries", "recovery", "recovery_fit", "markers"], content: [pooledRecovery(result), paperChecks(result)] },
+  ];
+}

@@ -1,0 +1,166 @@
+// Which resolutions hold, and how much the settings matter beside the seed.
+import * as Plot from "@observablehq/plot";
+import { AMBER, BLUE, INK, MUTED, PALE_BLUE } from "../charts/colours";
+import { figure } from "../charts/figure";
+import { legend, plot, rowPlot, SHARE, tip } from "../charts/plot";
+import { scoreGrid } from "../charts/score_grid";
+import { html } from "../page/dom";
+import { count, counted, percent, threePlaces, twoPlaces } from "../page/format";
+import type { Section } from "../page/section";
+import { panel, table } from "../page/table";
+import type { Result, Row } from "../result";
+import { clusterTree } from "./tree";
+
+const LEVEL = {
+  resolution: "number",
+  clusters: "number",
+  cii: "number",
+  seed_jaccard: "number",
+  subsample_jaccard: "number",
+  verdict: "text",
+  reason: "text",
+  command: "text",
+} as const;
+type Level = Row<typeof LEVEL>;
+
+const isListed = (level: Level) => level.verdict === "short list";
+
+function levelTable(levels: Level[]) {
+  const list = table(
+    levels,
+    [
+      { title: "Resolution", class: "number", cell: (level) => String(level.resolution) },
+      { title: "Clusters", class: "number", cell: (level) => count(level.clusters) },
+      { title: "CII", meaning: "The instability index: 0 if all seeds agree.", class: "number", cell: (level) => threePlaces(level.cii) },
+      { title: "Verdict", class: "brief", cell: (level) => (isListed(level) ? html("strong", {}, level.verdict) : level.verdict) },
+      { title: "Why", class: "prose", cell: (level) => level.reason },
+    ],
+    (level) => ({ class: isListed(level) ? "listed" : "" }),
+  );
+  const commands = levels.filter((level) => isListed(level) && level.command).map((level) => html("code", {}, level.command));
+  const reading = "A resolution is stable when even its weakest cluster comes back, under other seeds and in subsamples of the cells.";
+  return panel({ id: "resolution-list", title: "The resolutions tried", reading }, list, commands.length > 0 && html("div", { class: "detail" }, "To look further:", ...commands));
+}
+
+function weakestCluster(levels: Level[]) {
+  const tests = [
+    { column: "seed_jaccard", label: "Under other seeds", needs: 0.85, colour: BLUE, symbol: "circle" },
+    { column: "subsample_jaccard", label: "In subsamples", needs: 0.75, colour: AMBER, symbol: "diamond" },
+  ] as const;
+  const words = tip((level: Level) => `Resolution ${level.resolution}: ${counted(level.clusters, "cluster")}\nOther seeds ${twoPlaces(level.seed_jaccard)}\nSubsamples ${twoPlaces(level.subsample_jaccard)}`);
+  return figure({
+    name: "weakest-cluster",
+    title: "How well the weakest cluster comes back",
+    reading: "A resolution is stable where both lines are above the dashed line of their colour. Those on the short list are shaded.",
+    draw: (width) => {
+      const every = Math.ceil((34 * levels.length) / (width - 70));
+      const domain = levels.map((level) => level.resolution);
+      return [
+        legend(width, [...tests]),
+        plot(width, {
+          height: 300,
+          x: { type: "band", label: "Resolution", domain, ticks: domain.filter((_, at) => at % every === 0), tickFormat: String },
+          y: { label: "Overlap with its best match (Jaccard index)", domain: [0, 1], insetTop: 8 },
+          marks: [
+            Plot.cell(levels.filter(isListed), { x: "resolution", fill: PALE_BLUE, fillOpacity: 0.25 }),
+            tests.map(({ column: y, needs, colour, symbol }) => [
+              Plot.ruleY([needs], { stroke: colour, strokeDasharray: "3 3" }),
+              Plot.lineY(levels, { x: "resolution", y, stroke: colour, strokeWidth: 2 }),
+              Plot.dot(levels, { x: "resolution", y, fill: colour, symbol, r: 4 }),
+            ]),
+            Plot.tip(levels, Plot.pointerX({ x: "resolution", y: "seed_jaccard", title: words.title, ...words.tip })),
+          ],
+        }),
+      ];
+    },
+  });
+}
+
+const SETTING = { resolution: "number", dims: "number?", k: "number?", default: "flag", cii: "number", clusters: "number" } as const;
+type Setting = Row<typeof SETTING>;
+
+function stabilityGrid(settings: Setting[], dimensions: string) {
+  const severalK = new Set(settings.map((setting) => setting.k)).size > 1;
+  const rowOf = ({ dims, k }: Setting) => (Number.isNaN(dims) ? "The graph" : `${dims} ${dimensions}${severalK ? `, k ${k}` : ""}`);
+  const scores = settings.map((setting) => ({
+    row: rowOf(setting),
+    column: String(setting.resolution),
+    score: setting.cii,
+    words: `${rowOf(setting)}, resolution ${setting.resolution}\nCII ${threePlaces(setting.cii)}, ${counted(setting.clusters, "cluster")}`,
+  }));
+  const rows = [...new Set(scores.map((score) => score.row))];
+  return figure({
+    name: "stability-grid",
+    title: "Instability at each setting",
+    reading: "The instability index (CII) between seeds: 0 if they all agree. Few clusters agree easily, so the lowest is not the best.",
+    draw: (width) => scoreGrid(width, scores, { rows, best: 0, worst: 0.4, keys: ["CII 0", "0.4 or more"], columnLabel: "Resolution" }),
+  });
+}
+
+interface Share {
+  row: string;
+  term: string;
+  share: number;
+}
+
+const TERMS = [
+  { term: "parameter", label: "Settings", colour: PALE_BLUE },
+  { term: "seed", label: "Seed", colour: AMBER },
+  { term: "interaction", label: "Seed × setting", colour: MUTED },
+];
+
+function drawShares(width: number, shares: Share[], label: string) {
+  const bars = shares.flatMap((share) => TERMS.filter(({ term }) => term === share.term).map((look) => ({ ...share, ...look })));
+  type Bar = (typeof bars)[0];
+  const place = { y: "row", x: "share" };
+  const text = (bar: Bar) => (bar.share * width > 60 ? percent(bar.share) : "");
+  return [
+    legend(width, TERMS.filter(({ term }) => bars.some((bar) => bar.term === term))),
+    rowPlot(width, [...new Set(bars.map((bar) => bar.row))], {
+      x: { ...SHARE, label },
+      marks: [
+        Plot.barX(bars, { ...place, fill: "colour", ...tip((bar: Bar) => `${bar.label}: ${percent(bar.share)}`) }),
+        Plot.text(bars, Plot.stackX({ ...place, text, fill: (bar: Bar) => (bar.colour === MUTED ? "white" : INK) })),
+      ],
+    }, 36),
+  ];
+}
+
+function varianceFigures(result: Result, dimensions: string) {
+  const names: Record<string, string> = { grid: "Whole grid", resolution: "Resolution", dims: `Number of ${dimensions}`, k: "Neighbours" };
+  const split = result.rows("variance", { scope: "text", between_share: "number", within_share: "number" }).flatMap((each) => [
+    { row: names[each.scope] ?? each.scope, term: "parameter", share: each.between_share },
+    { row: names[each.scope] ?? each.scope, term: "seed", share: each.within_share },
+  ]);
+  const anova = result
+    .rows("anova", { parameter: "text", term: "text", eta_squared: "number" })
+    .map(({ parameter, term, eta_squared }) => ({ row: names[parameter] ?? parameter, term, share: eta_squared }));
+  const known = (shares: Share[]) => shares.some(({ share }) => share >= 0);
+  return [
+    known(split) &&
+      figure({
+        name: "variance-split",
+        title: "What makes runs differ",
+        reading: "How the disagreement between runs divides. It depends on the grid: the wider the range of a setting, the larger its share.",
+        draw: (width) => drawShares(width, split, "Share of all disagreement"),
+      }),
+    known(anova) &&
+      figure({
+        name: "anova",
+        title: "The same by two-way ANOVA",
+        reading: "The variance in each run’s ARI with the default setting’s consensus. A seed’s number means little across settings, so chance is the last two parts together.",
+        draw: (width) => drawShares(width, anova, "Share of the variance (η²)"),
+      }),
+  ];
+}
+
+export function sweepSections(result: Result): Section[] {
+  const levels = result.rows("resolutions", LEVEL);
+  const settings = result.rows("settings", SETTING);
+  const dimensions = result.summary.settings?.start === "counts" ? "PCs" : "dimensions";
+  const tree = clusterTree(result, settings.find((setting) => setting.default)?.resolution);
+  return [
+    { id: "resolutions", title: "Resolutions", content: [levelTable(levels), weakestCluster(levels), tree] },
+    { id: "settings", title: "Settings against seeds", content: [stabilityGrid(settings, dimensions), ...varianceFigures(result, dimensions)] },
+  ];
+}
