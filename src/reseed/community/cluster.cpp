@@ -5,10 +5,10 @@
 #include <mutex>
 #include <optional>
 
+#include "reseed/community/edges.hpp"
 #include "reseed/community/igraph_leiden.hpp"
 #include "reseed/community/leidenalg.hpp"
 #include "reseed/community/louvain.hpp"
-#include "reseed/community/network.hpp"
 #include "reseed/community/partition.hpp"
 #include "reseed/core/errors.hpp"
 

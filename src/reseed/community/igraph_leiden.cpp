@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "reseed/community/aggregate.hpp"
-#include "reseed/community/network.hpp"
+#include "reseed/community/edges.hpp"
 #include "reseed/community/node_queue.hpp"
 
 namespace reseed {
@@ -159,11 +159,14 @@ private:
 };
 
 IgraphLeiden::Level collapse_as_igraph(const IgraphLeiden::Level& level, LabelView parts) {
-    const Graph upper = aggregate(parts, [&](Index node, Tally<double>& tally) {
-        level.graph.for_each_pair(node, [&](Index target, EdgePair pair) {
-            if (parts[target] > parts[node]) tally.add(parts[target], pair);
-        });
-    });
+    const Graph upper = aggregate(
+        parts,
+        [&](Index node, Tally<double>& tally) {
+            level.graph.for_each_pair(node, [&](Index target, EdgePair pair) {
+                if (parts[target] > parts[node]) tally.add(parts[target], pair);
+            });
+        },
+        [&](Index node) { level.graph.prefetch_list(node); });
     return {pair_edges(upper), cluster_totals(parts, level.strengths, upper.nodes())};
 }
 

@@ -21,6 +21,11 @@ public:
         draw_each(count, [&](Index position, Index other) { std::swap(order[position], order[other]); });
     }
 
+    /// Uses up the draws of a permutation that would make no difference.
+    void skip_permutation(Index count) {
+        draw_each(count, [](Index /*position*/, Index /*other*/) {});
+    }
+
 private:
     static constexpr std::uint64_t kMultiplier = 0x5DEECE66D;
 

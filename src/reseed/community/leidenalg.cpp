@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "reseed/community/aggregate.hpp"
-#include "reseed/community/network.hpp"
+#include "reseed/community/edges.hpp"
 #include "reseed/community/node_queue.hpp"
 
 namespace reseed {
@@ -143,11 +143,14 @@ Labels refine_as_leidenalg(const Leidenalg::Level& level, const ClusterOptions& 
 }
 
 Graph collapse_as_leidenalg(const PairedGraph& graph, LabelView parts) {
-    return aggregate(parts, [&](Index node, Tally<double>& tally) {
-        graph.for_each_pair(node, [&](Index target, EdgePair pair) {
-            if (pair.first != 0) tally.add(parts[target], pair.first);
-        });
-    });
+    return aggregate(
+        parts,
+        [&](Index node, Tally<double>& tally) {
+            graph.for_each_pair(node, [&](Index target, EdgePair pair) {
+                if (pair.first != 0) tally.add(parts[target], pair.first);
+            });
+        },
+        [&](Index node) { graph.prefetch_list(node); });
 }
 
 }  // namespace

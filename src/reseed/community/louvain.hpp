@@ -1,9 +1,8 @@
 // Seurat's modularity optimiser: Louvain, Louvain with multilevel refinement, and smart local moving.
 #pragma once
 
-#include <vector>
-
 #include "reseed/community/cluster.hpp"
+#include "reseed/community/network.hpp"
 
 namespace reseed {
 
@@ -15,12 +14,11 @@ public:
     Clustering run(const ClusterOptions& options, std::int64_t seed) const;
 
 private:
-    double modularity(LabelView labels, double penalty) const;
+    Network read_cells(const Graph& graph);
 
-    Graph mirrored_;
-    const Graph& graph_;
-    std::vector<double> strengths_;
+    Graph mirrored_;  ///< Empty if the graph can be used as it is.
     double total_ = 0;
+    Network cells_;
 };
 
 }  // namespace reseed

@@ -1,59 +1,86 @@
 #include "reseed/community/network.hpp"
 
-#include <numeric>
+#include <algorithm>
+#include <limits>
+#include <utility>
 
-#include "reseed/core/progress.hpp"
+#include "reseed/community/aggregate.hpp"
+#include "reseed/community/edges.hpp"
 
 namespace reseed {
 namespace {
 
-/// The graph of the edges that `list(add)` gives by calling `add(from, to, weight)`, each list in that order.
-template <class List>
-Graph collect_edges(std::size_t nodes, List list) {
-    Graph graph;
-    graph.offsets.assign(nodes + 2, 0);
-    list([&](Index from, Index /*to*/, double /*weight*/) { ++graph.offsets[from + 2]; });
-    std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
-    graph.targets.resize(graph.offsets.back());
-    graph.weights.resize(graph.offsets.back());
-    list([&](Index from, Index to, double weight) {
-        const std::size_t edge = graph.offsets[from + 1]++;
-        graph.targets[edge] = to;
-        graph.weights[edge] = weight;
-    });
-    graph.offsets.pop_back();
-    return graph;
-}
-
-template <class Visit>
-void for_each_entry(const Graph& graph, Visit visit) {
-    for (Index node = 0; node < graph.nodes(); ++node) {
-        if (node % 4096 == 0) check_cancelled();
-        for_each_edge(graph, node, [&](Index target, double weight) {
-            if (weight != 0) visit(node, target, weight);
-        });
-    }
+/// As fine as an edge's 16 bits allow, while leads stay far from overflowing.
+double unit_scale(const Graph& graph, const std::vector<double>& strengths) {
+    if (graph.edges() == 0) return 0;
+    return std::min({65'000 / std::ranges::max(graph.weights), 0x1p27 / std::ranges::max(strengths),
+                     std::numeric_limits<double>::max()});
 }
 
 }  // namespace
 
-Graph transposed(const Graph& graph) {
-    return collect_edges(graph.nodes(), [&](auto add) {
-        for_each_entry(graph, [&](Index node, Index target, double weight) { add(target, node, weight); });
-    });
+Network::Network(const Graph& graph, std::vector<double> strengths)
+    : graph(graph),
+      strengths(std::move(strengths)),
+      scale(unit_scale(graph, this->strengths)),
+      units(graph.edges() + kMostLanes),
+      totals(graph.nodes()) {
+    std::uint16_t* next = units.data();
+    Units least = std::numeric_limits<Units>::max();
+    for (Index node = 0; node < graph.nodes(); ++node) {
+        Units total = 0;
+        for_each_edge(graph, node, [&](Index /*target*/, double weight) {
+            const Units rounded = static_cast<Units>(weight * scale) + 1;
+            *next++ = static_cast<std::uint16_t>(rounded);
+            total += rounded;
+            least = std::min(least, rounded);
+        });
+        totals[node] = total;
+        most_edges = std::max(most_edges, degree(node));
+    }
+    std::fill_n(next, kMostLanes, 0);
+    lightest = least;
 }
 
-Graph mirror_lower_triangle(const Graph& columns) {
-    const Graph rows = transposed(columns);
-    Graph graph = collect_edges(rows.nodes(), [&](auto add) {
-        for_each_entry(rows, [&](Index row, Index column, double weight) {
-            if (column >= row) return;
-            add(row, column, weight);
-            add(column, row, weight);
+Graph collapse_clusters(const Network& network, Membership& membership) {
+    const Graph& graph = network.graph;
+    const Label* labels = membership.labels.data();
+    membership.leads.resize(network.nodes(), kUnknownLead);
+    // With a lead this large, not even the lightest edge can leave the cluster.
+    const auto interior = [&](Index node) {
+        return membership.leads[node] > network.totals[node] - network.lightest + 1;
+    };
+    Indices leaving(network.most_edges + 1);
+    const auto add_edges = [&](Index node, Tally<double>& tally) {
+        if (interior(node)) {
+            membership.leads[node] = network.totals[node] - network.slack(node);
+            return;
+        }
+        const std::size_t first = graph.offsets[node];
+        const Index* targets = graph.targets.data() + first;
+        const Label own = labels[node];
+        const auto degree = static_cast<Index>(network.degree(node));
+        std::size_t count = 0;
+#pragma GCC unroll 4
+        for (Index edge = 0; edge < degree; ++edge) {
+            leaving[count] = edge;
+            count += labels[targets[edge]] != own;
+        }
+        Units outside = 0;
+        for (const Index edge : std::span(leaving.data(), count)) {
+            tally.add(labels[targets[edge]], graph.weight(first + edge));
+            outside += network.units[first + edge];
+        }
+        membership.leads[node] = network.totals[node] - 2 * outside - network.slack(node);
+    };
+    return aggregate(
+        membership.labels, add_edges, [&](Index node) __attribute__((always_inline)) {
+            if (interior(node)) return;
+            prefetch(graph.targets.data() + graph.offsets[node], graph.targets.data() + graph.offsets[node + 1]);
+            prefetch(network.units.data() + graph.offsets[node], network.units.data() + graph.offsets[node + 1]);
+            if (!graph.codes.empty())
+                prefetch(graph.codes.data() + graph.offsets[node], graph.codes.data() + graph.offsets[node + 1]);
         });
-    });
-    graph.simple = true;
-    return graph;
 }
 
 }  // namespace reseed

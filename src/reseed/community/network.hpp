@@ -1,40 +1,51 @@
-// The undirected graphs that Seurat's optimiser works on: the cells, and the levels above them.
+// One level of Seurat's optimiser: the cells, or the clusters of the level below.
 #pragma once
 
-#include <span>
+#include <cstdint>
 #include <vector>
 
+#include "reseed/community/prefetch.hpp"
 #include "reseed/core/graph.hpp"
 #include "reseed/core/labels.hpp"
 
 namespace reseed {
 
-/// A graph without loops whose weights are positive, and the strength that each node brings to its cluster.
+/// A weight as a whole number of small units. Sums of these are cheap in any order, and bracket the true sums.
+using Units = std::int32_t;
+
+/// The most lanes that vector code reads at once.
+constexpr std::size_t kMostLanes = 16;
+
 struct Network {
+    /// `graph` must outlive it, be symmetric up to rounding, and have positive weights and no loops.
+    Network(const Graph& graph, std::vector<double> strengths);
+
     const Graph& graph;
-    std::span<const double> strengths;
+    std::vector<double> strengths;  ///< What each node brings to its cluster; at least the sum of its list.
+    double scale = 0;               ///< Units in a weight of 1.
+    Buffer<std::uint16_t> units;    ///< Each edge's weight, rounded up by at most one unit.
+    std::vector<Units> totals;      ///< The sum of each node's `units`.
+    Units lightest = 0;             ///< The least of the `units`.
+    std::size_t most_edges = 0;     ///< The length of the longest list.
 
     std::size_t nodes() const { return strengths.size(); }
+    std::size_t degree(Index node) const { return graph.offsets[node + 1] - graph.offsets[node]; }
+
+    /// More than any sum over the node's `units` can be off, with room for the rounding of doubles.
+    Units slack(Index node) const { return static_cast<Units>(degree(node)) + 2; }
 };
 
-/// Calls `visit(neighbour, weight)` along a node's list.
-template <class Visit>
-void for_each_edge(const Graph& graph, std::size_t node, Visit visit) {
-    const std::size_t end = graph.offsets[node + 1];
-    const Index* targets = graph.targets.data();
-    const double* weights = graph.weights.data();
-    if (graph.codes.empty()) {
-        for (std::size_t edge = graph.offsets[node]; edge < end; ++edge) visit(targets[edge], weights[edge]);
-    } else {
-        const std::uint8_t* codes = graph.codes.data();
-        for (std::size_t edge = graph.offsets[node]; edge < end; ++edge) visit(targets[edge], weights[codes[edge]]);
-    }
-}
+/// A lead is a lower bound, in units, on a node's weight to its own cluster less the most that it has to another.
+constexpr Units kUnknownLead = -(1 << 30);
 
-/// Each list holds the nodes that point to its own, ascending. Weights of zero are dropped.
-Graph transposed(const Graph& graph);
+/// The clusters of a network.
+struct Membership {
+    Labels labels;
+    std::vector<Units> leads;  ///< Empty if none is known.
+};
 
-/// The simple graph that Seurat makes of the strict lower triangle of a matrix in compressed columns.
-Graph mirror_lower_triangle(const Graph& columns);
+/// The graph of the clusters, without their inner edges. Replaces the leads by ones that hold however the clusters
+/// are merged afterwards.
+Graph collapse_clusters(const Network& network, Membership& membership);
 
 }  // namespace reseed

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reseed/community/network.hpp"
+#include "reseed/community/edges.hpp"
 
 namespace reseed {
 

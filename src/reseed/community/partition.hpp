@@ -31,6 +31,8 @@ public:
     explicit Members(LabelView labels);
 
     Label clusters() const { return static_cast<Label>(starts_.size() - 1); }
+    /// Cluster after cluster.
+    std::span<const Index> all() const { return nodes_; }
     std::span<const Index> of(Label cluster) const {
         return {nodes_.data() + starts_[cluster], nodes_.data() + starts_[cluster + 1]};
     }

@@ -12,6 +12,7 @@ template <class T>
     const auto* last = reinterpret_cast<const char*>(end);
     for (const auto* byte = reinterpret_cast<const char*>(begin); byte < last; byte += kLine) __builtin_prefetch(byte);
     __builtin_prefetch(last);
+    asm volatile("");  // GCC drops calls to functions that do nothing but prefetch.
 }
 
 }  // namespace reseed

@@ -4,7 +4,7 @@
 #include <bit>
 #include <random>
 
-#include "reseed/community/network.hpp"
+#include "reseed/community/edges.hpp"
 #include "reseed/community/tally.hpp"
 
 namespace reseed {

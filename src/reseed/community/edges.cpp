@@ -1,0 +1,59 @@
+#include "reseed/community/edges.hpp"
+
+#include <numeric>
+
+#include "reseed/core/progress.hpp"
+
+namespace reseed {
+namespace {
+
+/// The graph of the edges that `list(add)` gives by calling `add(from, to, weight)`, each list in that order.
+template <class List>
+Graph collect_edges(std::size_t nodes, List list) {
+    Graph graph;
+    graph.offsets.assign(nodes + 2, 0);
+    list([&](Index from, Index /*to*/, double /*weight*/) { ++graph.offsets[from + 2]; });
+    std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
+    graph.targets.resize(graph.offsets.back());
+    graph.weights.resize(graph.offsets.back());
+    list([&](Index from, Index to, double weight) {
+        const std::size_t edge = graph.offsets[from + 1]++;
+        graph.targets[edge] = to;
+        graph.weights[edge] = weight;
+    });
+    graph.offsets.pop_back();
+    return graph;
+}
+
+template <class Visit>
+void for_each_entry(const Graph& graph, Visit visit) {
+    for (Index node = 0; node < graph.nodes(); ++node) {
+        if (node % 4096 == 0) check_cancelled();
+        for_each_edge(graph, node, [&](Index target, double weight) {
+            if (weight != 0) visit(node, target, weight);
+        });
+    }
+}
+
+}  // namespace
+
+Graph transposed(const Graph& graph) {
+    return collect_edges(graph.nodes(), [&](auto add) {
+        for_each_entry(graph, [&](Index node, Index target, double weight) { add(target, node, weight); });
+    });
+}
+
+Graph mirror_lower_triangle(const Graph& columns) {
+    const Graph rows = transposed(columns);
+    Graph graph = collect_edges(rows.nodes(), [&](auto add) {
+        for_each_entry(rows, [&](Index row, Index column, double weight) {
+            if (column >= row) return;
+            add(row, column, weight);
+            add(column, row, weight);
+        });
+    });
+    graph.simple = true;
+    return graph;
+}
+
+}  // namespace reseed

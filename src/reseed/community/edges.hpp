@@ -1,0 +1,38 @@
+// Reading and rearranging the edges of a graph.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "reseed/core/graph.hpp"
+
+namespace reseed {
+
+/// The weight or 0, without a branch: whether an edge stays within a cluster cannot be predicted.
+inline double only_if(bool condition, double weight) {
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(weight) & -static_cast<std::uint64_t>(condition));
+}
+
+/// Calls `visit(neighbour, weight)` along a node's list.
+template <class Visit>
+void for_each_edge(const Graph& graph, std::size_t node, Visit visit) {
+    const std::size_t end = graph.offsets[node + 1];
+    const Index* targets = graph.targets.data();
+    const double* weights = graph.weights.data();
+    if (graph.codes.empty()) {
+        for (std::size_t edge = graph.offsets[node]; edge < end; ++edge) visit(targets[edge], weights[edge]);
+    } else {
+        const std::uint8_t* codes = graph.codes.data();
+
+#pragma GCC unroll 4
+        for (std::size_t edge = graph.offsets[node]; edge < end; ++edge) visit(targets[edge], weights[codes[edge]]);
+    }
+}
+
+/// Each list holds the nodes that point to its own, ascending. Weights of zero are dropped.
+Graph transposed(const Graph& graph);
+
+/// The simple graph that Seurat makes of the strict lower triangle of a matrix in compressed columns.
+Graph mirror_lower_triangle(const Graph& columns);
+
+}  // namespace reseed

@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "reseed/community/survey.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "reseed/community/survey_simd.cpp"
+#include <hwy/foreach_target.h>
+// This must follow.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace reseed::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<Units, kMostLanes> kUnitLanes;
+constexpr int kEdgeBits = 15;
+constexpr int kMostRounds = 12;
+
+struct Round {
+    Units sum;       ///< Of the edges to the cluster.
+    Units heaviest;  ///< The position of the heaviest edge still unread.
+};
+
+/// Sums the edges to `cluster`, and marks them as read. `load(edge)` gives a vector of unread units.
+template <class Load>
+HWY_INLINE Round read_cluster(Survey& survey, std::size_t degree, Label cluster, Load load) {
+    const auto wanted = hn::Set(kUnitLanes, cluster);
+    const auto step = hn::Set(kUnitLanes, static_cast<Units>(hn::Lanes(kUnitLanes)));
+    const Label* ends = survey.ends.data();
+    Units* unread = survey.unread.data();
+    auto positions = hn::Iota(kUnitLanes, 0);
+    auto sums = hn::Zero(kUnitLanes);
+    auto keys = hn::Zero(kUnitLanes);
+    for (std::size_t edge = 0; edge < degree; edge += hn::Lanes(kUnitLanes)) {
+        const auto units = load(edge, positions);
+        const auto matches = hn::Eq(hn::Load(kUnitLanes, ends + edge), wanted);
+        const auto others = hn::IfThenZeroElse(matches, units);
+        hn::Store(others, kUnitLanes, unread + edge);
+        sums = hn::Add(sums, hn::IfThenElseZero(matches, units));
+        keys = hn::Max(keys, hn::Or(hn::ShiftLeft<kEdgeBits>(others), positions));
+        positions = hn::Add(positions, step);
+    }
+    return {hn::GetLane(hn::SumOfLanes(kUnitLanes, sums)),
+            hn::GetLane(hn::MaxOfLanes(kUnitLanes, keys)) & ((1 << kEdgeBits) - 1)};
+}
+
+Choice survey_node(Survey& survey, Index node) {
+    const Network& network = survey.network;
+    const std::size_t degree = network.degree(node);
+    if (degree + kMostLanes > 1 << kEdgeBits) return {};
+    const Index* targets = network.graph.targets.data() + network.graph.offsets[node];
+    const std::uint16_t* units = network.units.data() + network.graph.offsets[node];
+    const Label* labels = survey.labels.data();
+    Label* ends = survey.ends.data();
+#pragma GCC unroll 8
+    for (std::size_t edge = 0; edge < degree; ++edge) ends[edge] = labels[targets[edge]];
+
+    const double cost = network.strengths[node] * survey.penalty * network.scale;
+    const auto end = hn::Set(kUnitLanes, static_cast<Units>(degree));
+    Label cluster = labels[node];
+    Round round = read_cluster(survey, degree, cluster, [&](std::size_t edge, auto positions) HWY_ATTR {
+        const auto narrow = hn::LoadU(hn::Rebind<std::uint16_t, decltype(kUnitLanes)>(), units + edge);
+        return hn::IfThenElseZero(hn::Lt(positions, end), hn::PromoteTo(kUnitLanes, narrow));
+    });
+    Label best = cluster;
+    Units best_sum = round.sum;
+    Units rival_sum = 0;
+    Units rest = network.totals[node] - round.sum;
+    double best_score = round.sum - cost * survey.strengths[cluster];
+    double rival_score = 0;
+    // Reading on after the winner is clear lengthens its lead, which spares later visits.
+    for (int rounds = 1; rest > 0 && rest > 0.6 * best_score && rounds < kMostRounds; ++rounds) {
+        cluster = ends[round.heaviest];
+        round = read_cluster(survey, degree, cluster,
+                             [unread = survey.unread.data()](std::size_t edge, auto /*positions*/)
+                                 HWY_ATTR { return hn::Load(kUnitLanes, unread + edge); });
+        rest -= round.sum;
+        const double score = round.sum - cost * survey.strengths[cluster];
+        const bool wins = score > best_score;
+        rival_score = std::max(rival_score, std::min(score, best_score));
+        rival_sum = std::max(rival_sum, wins ? best_sum : round.sum);
+        best = wins ? cluster : best;
+        best_sum = wins ? round.sum : best_sum;
+        best_score = std::max(best_score, score);
+    }
+    if (best_score - network.slack(node) > std::max<double>(rival_score, rest)) {
+        return {best, best_sum - std::max(rival_sum, rest) - network.slack(node)};
+    }
+    return {};
+}
+
+}  // namespace reseed::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace reseed {
+
+HWY_EXPORT(survey_node);
+
+Survey::Survey(const Network& network, LabelView labels, std::span<const double> strengths, double penalty)
+    : network(network),
+      labels(labels),
+      strengths(strengths),
+      penalty(penalty),
+      ends(network.most_edges + kMostLanes, 0),
+      unread(ends.size()) {}
+
+Choice Survey::choose(Index node) { return HWY_DYNAMIC_DISPATCH(survey_node)(*this, node); }
+
+}  // namespace reseed
+#endif
