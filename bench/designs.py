@@ -1,4 +1,4 @@
-"""Times `reseed sweep` and `reseed perturb` against Seurat making the same runs, and sweep's memory against its grid."""
+"""Times `sweep` and `perturb` against Seurat making the same runs, and shows how a sweep's memory follows its grid."""
 
 import argparse
 import csv

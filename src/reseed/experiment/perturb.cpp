@@ -93,6 +93,16 @@ Indices chosen_among(const Indices& chosen, const Indices& kept) {
     return positions;
 }
 
+/// Too few cells or genes give fewer components than the settings use. Along the rest, nothing varies.
+Embedding padded_to(std::size_t dims, Embedding embedding) {
+    if (embedding.dims >= dims) return embedding;
+    Embedding padded(embedding.cells, dims);
+    for (std::size_t cell = 0; cell < embedding.cells; ++cell) {
+        std::ranges::copy(embedding.row(cell), padded.row(cell).begin());
+    }
+    return padded;
+}
+
 }  // namespace
 
 Indices cells_under(const Condition& condition, std::size_t cells) {
@@ -122,7 +132,7 @@ Embedding embedding_under(const Condition& condition, const Origin& origin) {
     if (condition.kind == Perturbation::genes) {
         options.genes = chosen_among(options.genes, kept_share(condition, origin.counts->genes));
     }
-    return embed_counts(counts_under(condition, *origin.counts), options).embedding;
+    return padded_to(options.components, embed_counts(counts_under(condition, *origin.counts), options).embedding);
 }
 
 }  // namespace reseed

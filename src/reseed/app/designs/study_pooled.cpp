@@ -193,7 +193,7 @@ void report_pooled_markers(std::span<const Studied> datasets, Result& result) {
         const auto found = kept.find(std::string(grade_name(grade)));
         if (found == kept.end()) continue;
         const auto& [name, shares] = *found;
-        result.summary["markers"][name] = {{"clusters", shares.size()}, {"overlap", mean(shares)}};
+        result.summary["markers_by_class"][name] = {{"clusters", shares.size()}, {"overlap", mean(shares)}};
         told.push_back(fmt::format("{} for {}", percent(mean(shares)), counted(shares.size(), name + " cluster")));
     }
     if (told.empty()) return;

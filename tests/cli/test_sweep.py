@@ -1,0 +1,132 @@
+import shlex
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+GRID = ("--dims", "10,20", "--resolution", "0.2,0.8,2", "--seeds", 4, "--replicates", 3, "--starts", 2)
+TINY = ("--seeds", 2, "--replicates", 1, "--starts", 1, "--only", "agreement")
+
+
+@pytest.fixture(scope="module")
+def sweep(cli, small_counts):
+    return cli("sweep", small_counts, *GRID)
+
+
+@pytest.fixture(scope="module")
+def seed_runs(sweep):
+    return sweep.table("runs").query("condition == 'original'")
+
+
+@pytest.fixture(scope="module")
+def plain_run(cli, small_counts):
+    return cli("run", small_counts, "--dims", 10, "--resolution", 2, "--seeds", 4, "--starts", 2, "--only", "agreement")
+
+
+def test_a_run_in_a_sweep_is_the_same_as_a_run_alone(sweep, plain_run):
+    for seed in range(4):
+        assert sweep.labels[f"res2_dims10_k20_seed{seed}"].equals(plain_run.labels[f"seed_{seed}"])
+
+
+def test_a_setting_is_scored_as_a_run_alone_is(sweep, plain_run):
+    setting = sweep.table("settings").query("dims == 10 and resolution == 2").iloc[0]
+    for figure in ("cii", "cii_low", "ari_p05", "cells_changed"):
+        assert setting[figure] == pytest.approx(plain_run.summary["agreement"][figure])
+    clusters = sweep.table("setting_clusters").query("dims == 10 and resolution == 2")
+    for column in ("size", "verdict", "recovery"):
+        assert list(clusters[column]) == list(plain_run.table("clusters")[column])
+
+
+def test_the_default_setting_is_the_grid_point_nearest_to_a_plain_run(sweep):
+    default = sweep.table("settings").query("default")
+    assert default[["resolution", "dims"]].values.tolist() == [[0.8, 20]]
+    assert sweep.summary["agreement"]["cii"] == pytest.approx(default.cii.item())
+    assert sweep.summary["settings"]["dims"] == 20
+    assert sweep.table("cells").consensus.equals(sweep.table("cells")["consensus_res0.8"])
+
+
+def test_the_split_is_that_of_the_sums_of_squares(sweep, seed_runs):
+    labels = sweep.labels
+
+    def sum_of_squares(names):
+        pairs = [(a, b) for a in names for b in names if a < b]
+        return sum(1 - adjusted_rand_score(labels[a], labels[b]) for a, b in pairs) / len(names)
+
+    within = sum(sum_of_squares(group.run) for _, group in seed_runs.groupby(["resolution", "dims"]))
+    assert sweep.summary["variance"]["within_share"] == pytest.approx(within / sum_of_squares(seed_runs.run))
+
+
+@pytest.mark.parametrize(("parameter", "others"), [("resolution", "dims == 20"), ("dims", "resolution == 0.8")])
+def test_the_anova_is_of_each_runs_ari_to_the_default_consensus(sweep, seed_runs, parameter, others):
+    runs, labels, consensus = seed_runs.query(others), sweep.labels, sweep.table("cells").consensus
+    ari = pd.Series([adjusted_rand_score(consensus, labels[name]) for name in runs.run], runs.index)
+    for term, column in {"parameter": parameter, "seed": "clustering_seed"}.items():
+        explained = ari.groupby(runs[column]).transform("mean").var() / ari.var()
+        assert sweep.summary["anova"][parameter][term] == pytest.approx(explained)
+
+
+def test_the_flow_counts_the_cells_between_consensus_clusters(sweep):
+    cells, flow = sweep.table("cells"), sweep.table("flow").query("from_resolution == 0.8")
+    expected = cells.value_counts(["consensus_res0.8", "consensus_res2"])
+    assert flow.set_index(["from_cluster", "to_cluster"]).cells.to_dict() == expected.to_dict()
+    for node in sweep.table("tree").query("resolution == 2").itertuples():
+        assert expected[node.parent, node.cluster] == expected[:, node.cluster].max()
+
+
+def test_subsamples_leave_cells_empty_and_score_the_weakest_cluster(sweep):
+    labels, consensus = sweep.labels, sweep.table("cells")["consensus_res2"].to_numpy()
+    scores = []
+    for _, run in labels.filter(like="res2_subsample").items():
+        assert run.count() == round(0.8 * len(labels))
+        both = pd.crosstab(consensus, run.to_numpy()).to_numpy()
+        scores.append((both / (both.sum(0) + both.sum(1, keepdims=True) - both)).max(1))
+    assert sweep.table("resolutions").subsample_jaccard.iloc[-1] == pytest.approx(np.mean(scores, axis=0).min())
+
+
+def test_the_result_is_the_same_on_one_thread(cli, sweep, small_counts):
+    assert cli("sweep", small_counts, *GRID, "--threads", 1).content() == sweep.content()
+
+
+def test_the_suggested_command_runs_as_typed_and_makes_the_same_runs(cli, tmp_path):
+    counts, metadata = cli.simulate("--cells", 400, "--n-genes", 600, "--easy")
+    awkward = shutil.copy(counts, tmp_path / "it's $my data.h5")
+    choices = ("--metadata", metadata, "--subset", "condition=treated", "--n-genes", 300, "--k", 10)
+    result = cli("sweep", awkward, *choices, "--dims", 8, "--resolution", 0.3, *TINY)
+    command = result.summary["short_list"][0]["command"]
+    assert f"  {command}\n" in result.process.stdout
+
+    followed = cli(*shlex.split(command)[1:-2], "--seeds", 2, "--only", "agreement")
+    assert followed.labels.seed_1.equals(result.labels["res0.3_dims8_k10_seed1"])
+    assert followed.summary["settings"]["n_genes"] == 300
+    assert "one setting" in result.summary["left_out"]["variance"]
+
+
+def test_none_is_stable_in_cells_of_one_type(cli):
+    counts, _ = cli.simulate("--cells", 400, "--n-genes", 1000, "--types", 1, "--easy", "--depth-spread", 0)
+    result = cli("sweep", counts, "--dims", 30, "--seeds", 5, "--replicates", 5, "--only", "agreement")
+    assert result.summary["short_list"] == []
+    assert "none is stable" in " ".join(result.process.stdout.split())
+    assert set(result.table("resolutions").verdict) == {"one cluster", "not stable"}
+
+
+def test_the_short_list_finds_the_five_cell_lines(cli, real_data):
+    folder = real_data / "counts/cellbench_5lines"
+    result = cli("sweep", folder / "counts.h5", "--dims", 30, "--only", "agreement")
+    lines, cells = pd.read_csv(folder / "labels.tsv", sep="\t").label, result.table("cells")
+    assert max(adjusted_rand_score(lines, cells[entry["labels"]]) for entry in result.summary["short_list"]) > 0.9
+
+
+def test_the_grid_stops_where_the_embedding_does(cli, sweep, small_counts, tmp_path):
+    embedding = tmp_path / "two.tsv"
+    sweep.table("cells")[["cell", "umap_1", "umap_2"]].to_csv(embedding, sep="\t", index=False)
+    result = cli("sweep", small_counts, "--embedding", embedding, "--k", "10,30", "--resolution", "0.1,1", *TINY)
+    assert result.summary["grid"]["dims"] == [2]
+    assert any("stops at --dims 2" in notice for notice in result.summary["notices"])
+    assert set(result.summary["anova"]) == {"resolution", "k"}
+
+
+def test_a_sweep_that_could_show_nothing_is_refused(cli, small_counts):
+    assert "--seeds" in cli.refuses("sweep", small_counts, "--seeds", 1)
+    assert "--keep" in cli.refuses("sweep", small_counts, "--keep", 0.01)
