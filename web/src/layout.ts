@@ -36,7 +36,8 @@ function details(result: Result, clusters: Clusters): Section[] {
 
 /** A sweep or a perturbation also has many runs at one setting, which come after its own results. */
 function reference(result: Result, clusters: Clusters, title: string): Section[] {
-  return [{ id: "reference", title, topics: ["clusters"], content: [explorer(result, clusters)] }, ...details(result, clusters)];
+  const scope = `From here on, the figures are of ${title.toLowerCase()} alone, where only the seed differs between runs.`;
+  return [{ id: "reference", title, scope, topics: ["clusters"], content: [explorer(result, clusters)] }, ...details(result, clusters)];
 }
 
 function sectionsOf(result: Result, clusters: Clusters) {

@@ -22,10 +22,11 @@ export function plot(width: number, options: Plot.PlotOptions) {
 
 /** A chart with a row for each of `names`, as tall as they need. */
 export function rowPlot(width: number, names: string[], options: Plot.PlotOptions, rowHeight = 20) {
+  const marginTop = options.y?.label ? 20 : 8;
   const room = widest(names, width / 3);
   return plot(width, {
-    height: names.length * rowHeight + 50,
-    marginTop: 8,
+    height: names.length * rowHeight + marginTop + 42,
+    marginTop,
     marginLeft: room + 16,
     ...options,
     x: { grid: true, ...options.x },
@@ -33,6 +34,7 @@ export function rowPlot(width: number, names: string[], options: Plot.PlotOption
       type: "band",
       domain: names,
       label: null,
+      labelAnchor: "top",
       grid: false,
       padding: 0.25,
       round: false,
@@ -41,6 +43,12 @@ export function rowPlot(width: number, names: string[], options: Plot.PlotOption
       ...options.y,
     },
   });
+}
+
+/** Shades every other row of a `rowPlot` whose rows have several marks. */
+export function stripes(names: string[]) {
+  const shaded = names.filter((_, row) => row % 2 === 0);
+  return Plot.cell(shaded, { y: Plot.identity, fill: INK, fillOpacity: 0.04, insetTop: -2.5, insetBottom: -2.5 });
 }
 
 export const SHARE = { domain: [0, 1], tickFormat: "%" } satisfies Plot.ScaleOptions;

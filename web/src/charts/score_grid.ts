@@ -1,4 +1,4 @@
-// A grid of scores, each in figures and shaded the darker the worse it is.
+// A grid of scores, each in figures and as a shade.
 import * as Plot from "@observablehq/plot";
 import { twoPlaces } from "../page/format";
 import { INK, INSTABILITY } from "./colours";
@@ -15,29 +15,33 @@ export interface Score {
 
 export interface GridOptions {
   rows: string[];
-  best: number;
-  worst: number;
-  /** The legend's words for the best and the worst. */
+  /** The scores that get the palest and the darkest shade. */
+  palest: number;
+  darkest: number;
+  /** The legend's words for those two. */
   keys: [string, string];
   rowsAreClusters?: boolean;
+  spell?: (score: number) => string;
+  colours?: string[];
   columnLabel?: string;
 }
 
-export function scoreGrid(width: number, scores: Score[], { rows, best, worst, keys, rowsAreClusters, columnLabel }: GridOptions) {
+export function scoreGrid(width: number, scores: Score[], options: GridOptions) {
+  const { rows, palest, darkest, keys, rowsAreClusters, columnLabel, spell = twoPlaces, colours = INSTABILITY } = options;
   const columns = [...new Set(scores.map((each) => each.column))];
-  const badness = (each: Score) => (each.score - best) / (worst - best);
+  const depth = (each: Score) => (each.score - palest) / (darkest - palest || 1);
   const columnWidth = (width - widest(rows, width / 3) - 32) / columns.length;
   const place = { y: "row", x: "column", ...(rowsAreClusters && linked(scores, (each) => each.row)) };
   return [
-    ramp(width, INSTABILITY, ...keys),
+    ramp(width, colours, ...keys),
     rowPlot(width, rows, {
       x: { type: "band", domain: columns, axis: null, grid: false, padding: 0.04 },
-      y: { padding: 0.08 },
-      color: shades(INSTABILITY, 0, 1),
+      y: { label: rowsAreClusters ? "Cluster" : null, padding: 0.08 },
+      color: shades(colours, 0, 1),
       marks: [
         Plot.axisX({ label: columnLabel ?? null, labelOffset: 36, labelAnchor: "center", tickSize: 0, lineWidth: columnWidth / 13 }),
-        Plot.cell(scores, { ...place, fill: badness, rx: 2, ...tip((each: Score) => each.words) }),
-        columnWidth > 30 ? Plot.text(scores, { ...place, text: (each: Score) => twoPlaces(each.score), fill: (each: Score) => (badness(each) > 0.55 ? "white" : INK) }) : null,
+        Plot.cell(scores, { ...place, fill: depth, rx: 2, ...tip((each: Score) => each.words) }),
+        columnWidth > 28 ? Plot.text(scores, { ...place, text: (each: Score) => spell(each.score), fill: (each: Score) => (depth(each) > 0.55 ? "white" : INK) }) : null,
       ],
     }, rows.length > 12 ? 19 : 32),
   ];

@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { AMBER, BLUE, INK, MUTED, PALE_BLUE, RED } from "../charts/colours";
 import { figure } from "../charts/figure";
-import { legend, linked, logShare, rowPlot, tip } from "../charts/plot";
+import { legend, linked, logShare, rowPlot, stripes, tip } from "../charts/plot";
 import { counted, percent, twoPlaces } from "../page/format";
 import type { Section } from "../page/section";
 import type { Result, Row } from "../result";
@@ -22,11 +22,6 @@ type Shift = Row<typeof SHIFT>;
 
 const ROW_HEIGHT = 22;
 const MOST_SHIFTS = 60;
-
-/** Shades every other row, since a row here has several marks. */
-function stripes(names: string[]) {
-  return Plot.cell(names.filter((_, row) => row % 2 === 0), { y: Plot.identity, fill: INK, fillOpacity: 0.04, insetTop: -2.5, insetBottom: -2.5 });
-}
 
 function sampleShares(result: Result, order: string[], { condition_a, condition_b }: Composition) {
   const dots = result
@@ -51,6 +46,7 @@ function sampleShares(result: Result, order: string[], { condition_a, condition_
       legend(width, [...conditions]),
       rowPlot(width, order, {
         x: { ...logShare(dots.map((dot) => dot.share), 1, width), label: "The cluster’s share of the sample (log scale)" },
+        y: { label: "Cluster" },
         marks: [stripes(order), marks(), Plot.tip(dots, Plot.pointer({ y: "cluster", x: "share", title: words.title, ...words.tip }))],
       }, ROW_HEIGHT),
     ],
@@ -76,6 +72,7 @@ function shifts(rows: Shift[], { condition_a, condition_b, tested, significant }
       legend(width, keys),
       rowPlot(width, rows.map((row) => row.cluster), {
         x: { label: "log2 ratio of the mean shares", inset: 8 },
+        y: { label: "Cluster" },
         marks: [
           stripes(rows.map((row) => row.cluster)),
           Plot.ruleX([0], { stroke: INK }),

@@ -28,7 +28,7 @@ function allMarkers(markers: Marker[], clusters: Clusters) {
       ramp(width, INSTABILITY, "In every run", "In none"),
       rowPlot(width, clusters.charted, {
         x: { label: "Rank of the marker", grid: false, ticks: [1, 10, 20, 30, 40, 50] },
-        y: { padding: 0.12 },
+        y: { label: "Cluster", padding: 0.12 },
         color: shades(INSTABILITY, 1, 0),
         marks: [
           Plot.barX(rows, { y: "cluster", x1: (row: Marker) => row.rank - 0.5, x2: (row: Marker) => row.rank + 0.5, fill: "frequency", insetRight: 0.7, ...words, ...linked(rows, (row) => row.cluster) }),

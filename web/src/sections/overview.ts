@@ -10,7 +10,7 @@ const QUESTIONS: Record<Summary["command"], string> = {
   run: "Do the clusters survive another seed?",
   audit: "Do your stored clusters survive another seed?",
   sweep: "Which settings give clusters that hold?",
-  perturb: "Is it the seed or the data?",
+  perturb: "Do the clusters survive a change of the data?",
   compare: "How well do these clusterings agree?",
   study: "How stable is the clustering of each dataset?",
 };
@@ -71,7 +71,9 @@ export function findings(summary: Summary, elsewhere: string[]) {
   const missing = Object.entries(summary.left_out)
     .filter(([part]) => isHere(part))
     .map(([part, reason]): [string, Child] => [heading(part), html("span", { class: "muted" }, `Left out. ${reason}`)]);
-  return facts("findings", [...found, ...missing]);
+  const { only } = summary.provenance.options;
+  const asked = only && html("span", { class: "muted" }, `Only these were asked for, with --only: ${only.replaceAll(",", ", ")}.`);
+  return facts("findings", [...found, ...missing, ["Parts", asked]]);
 }
 
 export function notices({ notices }: Summary) {

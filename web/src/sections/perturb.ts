@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { AMBER, BLUE, MUTED } from "../charts/colours";
 import { figure } from "../charts/figure";
-import { fromZero, intervalMarks, legend, rowPlot, tip } from "../charts/plot";
+import { fromZero, intervalMarks, legend, rowPlot, stripes, tip } from "../charts/plot";
 import { scoreGrid } from "../charts/score_grid";
 import type { Clusters } from "../clusters";
 import { heading, percent, threePlaces, twoPlaces } from "../page/format";
@@ -60,6 +60,7 @@ function seedAgainstData(effects: Effect[]) {
       rowPlot(width, rows.map((row) => row.name), {
         x: { label: "Disagreement (1 − ARI)", ...fromZero(reach) },
         marks: [
+          stripes(rows.map((row) => row.name)),
           Plot.ruleX([0], { stroke: MUTED }),
           parts.map(({ part, colour, symbol, dy }) => intervalMarks(rows, { y: "name", x: part, x1: `${part}_low`, x2: `${part}_high`, colour, dy }, { symbol })),
           Plot.tip(rows, Plot.pointerY({ y: "name", x: "data_effect", title: words.title, ...words.tip })),
@@ -72,18 +73,20 @@ function seedAgainstData(effects: Effect[]) {
 function clustersUnderChange(result: Result, clusters: Clusters) {
   const scores = result
     .rows("cluster_effects", { kind: "text", cluster: "text", jaccard: "number", dissolved: "number" })
-    .filter(({ cluster }) => clusters.charted.includes(cluster))
     .map(({ kind, cluster, jaccard, dissolved }) => ({
       row: cluster,
       column: kindName(kind),
       score: jaccard,
       words: `Cluster ${cluster}, ${kindName(kind).toLowerCase()}\nMean Jaccard index ${twoPlaces(jaccard)}\nDissolved in ${percent(dissolved)} of runs`,
     }));
+  const weakestFirst = scores.filter(({ score }) => score >= 0).sort((a, b) => a.score - b.score);
+  const rows = [...new Set([...weakestFirst, ...scores].map(({ row }) => row))].slice(0, clusters.charted.length);
+  const shown = scores.filter(({ row }) => rows.includes(row));
   return figure({
     name: "clusters-under-change",
     title: "Which clusters give way",
     reading: `Each cluster’s overlap with its best match (mean Jaccard index; 1 is the same cells). Under 0.75 it gives way. A dash: too few cells to judge.${clusters.chartedNote}`,
-    draw: (width) => scoreGrid(width, scores, { rows: clusters.charted, worst: 0.5, best: 1, keys: ["Holds (1)", "Dissolves (0.5 or less)"], rowsAreClusters: true }),
+    draw: (width) => scoreGrid(width, shown, { rows, palest: 1, darkest: 0.5, keys: ["Holds (1)", "Dissolves (0.5 or less)"], rowsAreClusters: true }),
   });
 }
 

@@ -66,13 +66,13 @@ function drawFates(width: number, rows: Fates[], areClusters: boolean) {
   return [
     legend(width, [...FATES]),
     rowPlot(width, rows.map((row) => row.name), {
-      marginTop: 14,
+      y: { label: areClusters ? "Cluster" : "Type" },
       marginRight: 56,
       x: { ...SHARE, label: "Share of runs" },
       marks: [
         Plot.barX(bars, { y: "name", x: "share", fill: "colour", ...words, ...(areClusters && linked(bars, (bar) => bar.name)) }),
         Plot.text(rows, { y: "name", text: (row: Fates) => twoPlaces(row.jaccard), frameAnchor: "right", dx: 50 }),
-        Plot.text(["Overlap"], { frameAnchor: "top-right", dx: 50, dy: -12 }),
+        Plot.text(["Overlap"], { frameAnchor: "top-right", dx: 50, dy: -17 }),
       ],
     }, rows.length > 16 ? 16 : 24),
   ];

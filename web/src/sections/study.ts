@@ -3,7 +3,7 @@ import * as Plot from "@observablehq/plot";
 import { AMBER, BLUE, INK, PALE_BLUE } from "../charts/colours";
 import { figure } from "../charts/figure";
 import { labelMark } from "../charts/labels";
-import { fromZero, intervalMarks, legend, plot, rowPlot, tip, wholeNumber } from "../charts/plot";
+import { fromZero, intervalMarks, legend, plot, rowPlot, stripes, tip, wholeNumber } from "../charts/plot";
 import { count, heading, percent, threePlaces, twoPlaces } from "../page/format";
 import type { Section } from "../page/section";
 import { panel, table } from "../page/table";
@@ -61,6 +61,7 @@ function ciiByDataset(datasets: Dataset[]) {
       rowPlot(width, datasets.map((row) => row.dataset), {
         x: { label: CII_AXIS, ...fromZero(datasets.flatMap((row) => [row.cii, row.cii_high, row.cii_clustering_seed])) },
         marks: [
+          stripes(datasets.map((row) => row.dataset)),
           intervalMarks(datasets, { y: "dataset", x: "cii", x1: "cii_low", x2: "cii_high", colour: BLUE, dy: -3 }, datasetTip),
           Plot.dot(datasets, { y: "dataset", x: "cii_clustering_seed", fill: AMBER, symbol: "diamond", r: 3.5, dy: 7 }),
         ],
@@ -84,7 +85,7 @@ function ciiAgainst(result: Result, datasets: Dataset[]) {
     return figure({
       name: `cii-against-${column}`,
       title: `Instability against ${name}`,
-      reading: `Each dot is a dataset. The rank correlation is ${twoPlaces(spearman)}: 1 if the two always rise together, −1 if one always falls as the other rises.`,
+      reading: `Each dot is a dataset. The rank correlation is ${twoPlaces(spearman)}; it would be 1 if the two always rose together, and 0 if they were unrelated.`,
       draw: (width) => [
         plot(width, {
           x: { ...x, inset: 16 },

@@ -1,6 +1,6 @@
 // Which resolutions hold, and how much the settings matter beside the seed.
 import * as Plot from "@observablehq/plot";
-import { AMBER, BLUE, INK, MUTED, PALE_BLUE } from "../charts/colours";
+import { AMBER, BLUE, DEPTH, INK, MUTED, PALE_BLUE } from "../charts/colours";
 import { figure } from "../charts/figure";
 import { legend, plot, rowPlot, SHARE, tip } from "../charts/plot";
 import { scoreGrid } from "../charts/score_grid";
@@ -37,9 +37,14 @@ function levelTable(levels: Level[]) {
     ],
     (level) => ({ class: isListed(level) ? "listed" : "" }),
   );
-  const commands = levels.filter((level) => isListed(level) && level.command).map((level) => html("code", {}, level.command));
   const reading = "A resolution is stable when even its weakest cluster comes back, under other seeds and in subsamples of the cells.";
-  return panel({ id: "resolution-list", title: "The resolutions tried", reading }, list, commands.length > 0 && html("div", { class: "detail" }, "To look further:", ...commands));
+  return panel({ id: "resolution-list", title: "The resolutions tried", reading }, list);
+}
+
+function nextCommands(levels: Level[]) {
+  const commands = levels.filter((level) => isListed(level) && level.command).map((level) => html("code", {}, level.command));
+  const reading = "Each of these examines one resolution of the short list in full.";
+  return commands.length > 0 && panel({ id: "next", title: "To look further", reading, wide: true }, ...commands);
 }
 
 function weakestCluster(levels: Level[]) {
@@ -79,22 +84,33 @@ function weakestCluster(levels: Level[]) {
 const SETTING = { resolution: "number", dims: "number?", k: "number?", default: "flag", cii: "number", clusters: "number" } as const;
 type Setting = Row<typeof SETTING>;
 
-function stabilityGrid(settings: Setting[], dimensions: string) {
+function settingGrids(settings: Setting[], dimensions: string) {
   const severalK = new Set(settings.map((setting) => setting.k)).size > 1;
   const rowOf = ({ dims, k }: Setting) => (Number.isNaN(dims) ? "The graph" : `${dims} ${dimensions}${severalK ? `, k ${k}` : ""}`);
-  const scores = settings.map((setting) => ({
-    row: rowOf(setting),
-    column: String(setting.resolution),
-    score: setting.cii,
-    words: `${rowOf(setting)}, resolution ${setting.resolution}\nCII ${threePlaces(setting.cii)}, ${counted(setting.clusters, "cluster")}`,
-  }));
-  const rows = [...new Set(scores.map((score) => score.row))];
-  return figure({
-    name: "stability-grid",
-    title: "Instability at each setting",
-    reading: "The instability index (CII) between seeds: 0 if they all agree. Few clusters agree easily, so the lowest is not the best.",
-    draw: (width) => scoreGrid(width, scores, { rows, best: 0, worst: 0.4, keys: ["CII 0", "0.4 or more"], columnLabel: "Resolution" }),
-  });
+  const scores = (column: "cii" | "clusters") =>
+    settings.map((setting) => ({
+      row: rowOf(setting),
+      column: String(setting.resolution),
+      score: setting[column],
+      words: `${rowOf(setting)}, resolution ${setting.resolution}\nCII ${threePlaces(setting.cii)}, ${counted(setting.clusters, "cluster")}`,
+    }));
+  const frame = { rows: [...new Set(settings.map(rowOf))], columnLabel: "Resolution" };
+  const clusters = settings.map((setting) => setting.clusters);
+  return [
+    figure({
+      name: "stability-grid",
+      title: "Instability at each setting",
+      reading: "The instability index (CII) between seeds: 0 if they all agree. Few clusters agree easily, so the lowest is not the best.",
+      draw: (width) => scoreGrid(width, scores("cii"), { ...frame, palest: 0, darkest: 0.4, keys: ["CII 0", "0.4 or more"] }),
+    }),
+    figure({
+      name: "cluster-grid",
+      title: "Clusters at each setting",
+      reading: "The number of consensus clusters. Where neighbouring settings give the same number, the exact choice among them tends to matter less.",
+      draw: (width) =>
+        scoreGrid(width, scores("clusters"), { ...frame, palest: Math.min(...clusters), darkest: Math.max(...clusters), keys: ["Fewest", "Most"], spell: count, colours: DEPTH }),
+    }),
+  ];
 }
 
 interface Share {
@@ -160,7 +176,7 @@ export function sweepSections(result: Result): Section[] {
   const dimensions = result.summary.settings?.start === "counts" ? "PCs" : "dimensions";
   const tree = clusterTree(result, settings.find((setting) => setting.default)?.resolution);
   return [
-    { id: "resolutions", title: "Resolutions", content: [levelTable(levels), weakestCluster(levels), tree] },
-    { id: "settings", title: "Settings against seeds", content: [stabilityGrid(settings, dimensions), ...varianceFigures(result, dimensions)] },
+    { id: "resolutions", title: "Resolutions", content: [levelTable(levels), weakestCluster(levels), tree, nextCommands(levels)] },
+    { id: "settings", title: "Settings against seeds", content: [...settingGrids(settings, dimensions), ...varianceFigures(result, dimensions)] },
   ];
 }

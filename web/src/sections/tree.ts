@@ -43,7 +43,7 @@ export function clusterTree(result: Result, usualResolution: number | undefined)
     title: "The cluster tree",
     wide: true,
     reading:
-      "Each row is a resolution, each circle a cluster, and each line the cells that go on to a cluster of the next row (if a tenth of it or more). A straight grey branch holds throughout; dark circles and crossing lines mark clusters that do not.",
+      "Each row is a resolution, each circle a cluster, and each line the cells that go on to a cluster of the next row (if a tenth of it or more). Grey circles hold; dark circles and crossing lines mark clusters that do not.",
     draw: (width) => {
       const most = Math.min(19, (width - 60) / (2.1 * Math.max(...breadths.values())));
       const radius = (cells: number) => most * (0.5 + 0.5 * Math.sqrt(cells / largest));
@@ -57,7 +57,7 @@ export function clusterTree(result: Result, usualResolution: number | undefined)
           marginRight: 0,
           marginBottom: 0,
           x: { axis: null, domain: [0, 1], grid: false },
-          y: { label: "Resolution", labelAnchor: "top" },
+          y: { label: "Resolution" },
           r: { type: "identity" },
           color: shades(INSTABILITY, 1, 0.5),
           marks: [

@@ -113,10 +113,12 @@ std::string sweep_method(const Json& summary) {
         if (grid.contains(key)) axes.push_back(fmt::format("{} {}", name, fmt::join(grid[key].get<Numbers>(), ", ")));
     }
     return fmt::format(
-        "Each seed was crossed with {} ({}). A resolution was called stable if it gave several clusters, and the "
+        "Each seed was crossed with {} of the {} algorithm ({}). A resolution was called stable if it gave several "
+        "clusters, and the "
         "weakest had a mean best Jaccard index of at least {} under other seeds and {} in {} of {} of the cells.{}",
-        counted(grid.at("settings"), "setting"), fmt::join(axes, "; "), kSeedJaccard, kHoldingJaccard,
-        counted(grid.at("subsamples"), "subsample"), percent(grid.at("keep")),
+        counted(grid.at("settings"), "setting"), summary.at("settings").at("algorithm").get<std::string>(),
+        fmt::join(axes, "; "), kSeedJaccard, kHoldingJaccard, counted(grid.at("subsamples"), "subsample"),
+        percent(grid.at("keep")),
         summary.contains("variance")
             ? " Disagreement between runs (1 − ARI, as a squared distance) was divided into the "
               "parts between and within settings."
@@ -126,8 +128,9 @@ std::string sweep_method(const Json& summary) {
 std::string study_method(const Json& summary) {
     return fmt::format(
         "For each of {}, the clustering instability index (CII) is 1 minus the median adjusted Rand index over all "
-        "pairs of runs. {}{}",
+        "pairs of runs. {}{}{}",
         counted(summary.at("study").at("datasets"), "dataset"), finding_on(summary, "datasets"),
+        summary.at("differences").empty() ? "" : " " + finding_on(summary, "differences"),
         summary.contains("recovery_fit")
             ? " The share of runs that recover a cluster was fitted to the log of its share of the "
               "cells by logistic regression, with sandwich standard errors by cluster."

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "reseed/core/words.hpp"
 
 namespace reseed {
@@ -9,8 +11,7 @@ namespace {
 
 /// What could also change the clusters, and was the same in all the runs of one dataset.
 Texts causes_held_fixed(const Result& result) {
-    const Json& summary = result.summary;
-    const Json& settings = summary.at("settings");
+    const Json& settings = result.summary.at("settings");
     if (settings.at("start") == "labels") return {"anything that did not differ between the supplied runs"};
 
     const Table& runs = result.tables.at("runs");
@@ -24,8 +25,11 @@ Texts causes_held_fixed(const Result& result) {
     unless_varied("dims", "the number of dimensions");
     unless_varied("k", "the number of neighbours");
     causes.emplace_back("the algorithm");
-    const bool subsampled = summary.at("command") == "sweep" || summary.contains("effects");
-    if (!subsampled) causes.emplace_back("resampling the data");
+    const auto resamples = [](const std::string& kind) {
+        return kind != "original" && kind != "order" && kind != "embedding";
+    };
+    if (std::ranges::none_of(runs.at("condition").as_factor().levels, resamples))
+        causes.emplace_back("resampling the data");
     causes.emplace_back(settings.at("start") == "counts"
                             ? "other preprocessing"
                             : "other ways to compute the " + settings.at("start").get<std::string>());
