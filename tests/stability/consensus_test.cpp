@@ -24,6 +24,13 @@ TEST(Consensus, AlignsBeforeItVotes) {
     EXPECT_EQ(std::tuple(trades[0].from, trades[0].to, trades[0].cells), std::tuple(0, 1, 0.25));
 }
 
+TEST(Consensus, ABorderCountsTradesInBothDirections) {
+    const std::vector<Trade> trades{{0, 3, 9, 1}, {0, 1, 4, 1}, {1, 2, 3, 1}, {2, 1, 2, 1}};
+    const auto borders = find_borders(trades, 3);
+    ASSERT_EQ(borders.size(), 2);
+    EXPECT_EQ(std::tuple(borders[0].first, borders[0].second, borders[0].cells), std::tuple(1, 2, 5));
+}
+
 TEST(Consensus, IsEachCellsModalLabelUnderItsOwnAlignment) {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         const auto runs = noisy_runs(seed, {.absent = seed % 2 * 0.2});

@@ -134,6 +134,15 @@ TEST(Markers, ListsFrequenciesAndOverlapsAreThoseOfTestingEachRunAlone) {
     }
 }
 
+TEST(Markers, TheShareOfCellsIsRoundedBeforeItIsFiltered) {
+    // The first gene is in 9.96% of the first cluster, which rounds to 10%, and the second in 9.92%.
+    std::vector<Numbers> counts(3500, Numbers{0, 0, 50});
+    for (std::size_t cell = 0; cell < 249; ++cell) counts[cell] = {1, cell > 0 ? 1.0 : 0.0, 50};
+    const auto markers = markers_of(expression_of(counts), {2, in_blocks({{0, 2500}, {1, 1000}})})[0].genes;
+    ASSERT_EQ(markers.size(), 1);
+    EXPECT_EQ(std::tuple(markers[0].test.gene, markers[0].test.share_inside), std::tuple(0, 0.1));
+}
+
 TEST(Markers, AClusterOfTwoCellsIsNotTested) {
     const Labels clusters = in_blocks({{0, 40}, {1, 30}, {2, 2}});
     const ClusterMarkers tiny = markers_of(expression_of(counts_following(clusters, 48)), {2, clusters})[2];

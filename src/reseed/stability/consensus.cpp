@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "reseed/core/parallel.hpp"
 #include "reseed/stability/alignment.hpp"
@@ -156,6 +155,18 @@ std::vector<Trade> find_trades(const Histories& histories, const Consensus& cons
     }
     std::ranges::stable_sort(trades, {}, [](const Trade& trade) { return std::pair(trade.from, -trade.cells); });
     return trades;
+}
+
+std::vector<Border> find_borders(std::span<const Trade> trades, std::size_t clusters) {
+    std::map<std::pair<Label, Label>, double> crossings;
+    for (const Trade& trade : trades) {
+        if (trade.to < static_cast<Label>(clusters)) crossings[std::minmax(trade.from, trade.to)] += trade.cells;
+    }
+    std::vector<Border> borders;
+    borders.reserve(crossings.size());
+    for (const auto& [pair, cells] : crossings) borders.push_back({pair.first, pair.second, cells});
+    std::ranges::stable_sort(borders, std::greater(), &Border::cells);
+    return borders;
 }
 
 }  // namespace reseed

@@ -40,4 +40,14 @@ struct Trade {
 /// Ordered by `from`, then by descending `cells`.
 std::vector<Trade> find_trades(const Histories& histories, const Consensus& consensus);
 
+/// Two consensus clusters that trade cells.
+struct Border {
+    Label first;
+    Label second;
+    double cells;  ///< The mean over all runs, in both directions together.
+};
+
+/// The most crossed first. Labels from `clusters` on are extra ones, and have no borders.
+std::vector<Border> find_borders(std::span<const Trade> trades, std::size_t clusters);
+
 }  // namespace reseed

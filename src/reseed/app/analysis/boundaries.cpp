@@ -76,22 +76,18 @@ std::string report_centroid_boundaries(const JudgedRuns& runs, const Embedding& 
     if (std::isnan(zones.near_cis)) return "";
     return fmt::format(
         "The {} of cells that lie near the border with another cluster (within 2 standard deviations) carry {} of the "
-        "instability.",
-        percent(zones.near_cells), percent(zones.near_cis));
+        "instability{}.",
+        percent(zones.near_cells), percent(zones.near_cis),
+        zones.near_cis < 0.5 ? "; most of it lies deeper inside clusters, as when they split or merge" : "");
 }
 
-/// The pair of consensus clusters between which most cells move, in either direction.
-std::string weakest_boundary_in_words(const JudgedRuns& runs) {
-    std::map<std::pair<Label, Label>, double> moved;
-    for (const Trade& trade : runs.trades) {
-        if (trade.to < std::ssize(runs.consensus.sizes)) moved[std::minmax(trade.from, trade.to)] += trade.cells;
-    }
-    const auto most = std::ranges::max_element(moved, {}, [](const auto& pair) { return pair.second; });
-    if (most == moved.end()) return "Cells do not move between these clusters, only into extra ones.";
+std::string weakest_border_in_words(const JudgedRuns& runs) {
+    if (runs.borders.empty()) return "Cells do not move between these clusters, only into further ones.";
+    const Border& weakest = runs.borders.front();
     return fmt::format(
-        "The weakest border is between clusters {} and {}: in an average run {} on the other side.",
-        runs.name(most->first.first), runs.name(most->first.second),
-        most->second < 1.5 ? "a cell or less ends up" : counted(std::lround(most->second), "cell") + " end up");
+        "The weakest border is between clusters {} and {}: in an average run, {} it.", runs.name(weakest.first),
+        runs.name(weakest.second),
+        weakest.cells < 1.5 ? "a cell or less crosses" : counted(std::lround(weakest.cells), "cell") + " cross");
 }
 
 }  // namespace
@@ -122,7 +118,7 @@ void report_boundaries(const JudgedRuns& runs, Result& result) {
     if (runs.trades.empty()) {
         text = "No cell changes cluster, so there is no instability to relate to the borders between clusters.";
     } else {
-        text += (text.empty() ? "" : " ") + weakest_boundary_in_words(runs);
+        text += (text.empty() ? "" : " ") + weakest_border_in_words(runs);
     }
     result.add_finding("boundaries", text);
 }

@@ -10,29 +10,22 @@
 namespace reseed {
 namespace {
 
-/// The other consensus cluster that takes most of its cells; absent if none does.
-Label main_trading_partner(const JudgedRuns& runs, Index cluster) {
-    const auto from_earlier = [&](const Trade& trade) { return trade.from < static_cast<Label>(cluster); };
-    for (auto trade = std::ranges::partition_point(runs.trades, from_earlier);
-         trade != runs.trades.end() && trade->from == static_cast<Label>(cluster); ++trade) {
-        if (trade->to < std::ssize(runs.consensus.sizes)) return trade->to;
-    }
-    return kAbsent;
-}
-
 /// "recovered in 52% of runs, merged with cluster 3 in 41% and split in 7%"
-std::string fate_in_words(const JudgedRuns& runs, const Recovery& recovery) {
+std::string fate_in_words(const JudgedRuns& runs, Index cluster) {
+    const Recovery& recovery = runs.recovery[cluster];
     std::array<std::pair<double, std::string>, 3> fates{
         {{recovery.merged, "merged with cluster " + runs.name(recovery.merges_with)},
          {recovery.split, "split"},
-         {recovery.scattered, "partly mixed with its neighbours"}}};
+         {recovery.scattered, "trading cells"}}};
     if (recovery.merged > recovery.merged_with_it) fates[0].second += " or another";
+    if (runs.trades_with[cluster] != kAbsent)
+        fates[2].second += " (mainly with cluster " + runs.name(runs.trades_with[cluster]) + ")";
     std::ranges::stable_sort(fates, std::greater(), [](const auto& fate) { return fate.first; });
     Texts told{recovery.recovered == 1 ? "recovered in every run"
                                        : fmt::format("recovered in {} of runs", percent(recovery.recovered))};
     for (const auto& [share, fate] : fates) {
-        if (share >= 0.05 || (share > 0 && told.size() == 1))
-            told.push_back(fmt::format("{} in {}", fate, percent(share)));
+        const bool worth_telling = told.size() == 1 ? share > 0 : share >= 0.05;
+        if (worth_telling) told.push_back(fmt::format("{} in {}", fate, percent(share)));
     }
     return listed(told);
 }
@@ -40,7 +33,7 @@ std::string fate_in_words(const JudgedRuns& runs, const Recovery& recovery) {
 std::string reason_for_verdict(const JudgedRuns& runs, Index cluster) {
     if (runs.recovery[cluster].runs == 0) return "none of its cells is in any run";
     const Verdict& verdict = runs.verdicts[cluster];
-    std::string reason = fate_in_words(runs, runs.recovery[cluster]);
+    std::string reason = fate_in_words(runs, cluster);
     if (verdict.paper_class == Grade::unstable) {
         reason += fmt::format("; {} of its cells move in over 30% of runs", percent(verdict.loose_share));
     } else if (verdict.paper_class == Grade::intermediate) {
@@ -79,8 +72,8 @@ Table verdict_table(const JudgedRuns& runs, const Indices& order) {
         .add("mean_cis", "The mean CIS of its cells; missing if none is in any run.", runs.verdicts,
              &Verdict::mean_cis);
     add_recovery_columns(table, runs.recovery, runs.names);
-    table.add("trades_with", "The consensus cluster that takes most of the cells it loses; missing if none takes any.",
-              clusters, [&](Index cluster) { return runs.name(main_trading_partner(runs, cluster)); });
+    table.add("trades_with", "The consensus cluster with which it exchanges most cells; missing if there is none.",
+              runs.trades_with, [&](Label other) { return runs.name(other); });
     return table;
 }
 

@@ -74,9 +74,28 @@ Table sample_share_table(const JudgedRuns& runs, const Contrast& contrast, const
 struct ShiftVerdicts {
     Indices significant;
     Indices holding;  ///< Significant also in at least 90% of all runs.
+    Indices failing;  ///< The other significant ones.
     Indices seed_flips;
     Indices sample_flips;
 };
+
+ShiftVerdicts judge_shifts(const JudgedRuns& runs, const Shifts& shifts) {
+    ShiftVerdicts found;
+    for (Index cluster = 0; cluster < shifts.size(); ++cluster) {
+        const CompositionShift& shift = shifts[cluster];
+        if (shift.p_adjusted < kCompositionLevel) {
+            const double supporting = std::round(shift.significant * shift.runs);
+            found.significant.push_back(cluster);
+            (supporting / runs.histories.runs() >= 0.9 ? found.holding : found.failing).push_back(cluster);
+        }
+        const auto reverses = [&](const Interval& range) {
+            return shift.ratio * range.low < 0 || shift.ratio * range.high < 0;
+        };
+        if (reverses(shift.seed_range)) found.seed_flips.push_back(cluster);
+        if (reverses(shift.leave_one_out)) found.sample_flips.push_back(cluster);
+    }
+    return found;
+}
 
 std::string significance_in_words(const JudgedRuns& runs, const Contrast& contrast, const Shifts& shifts,
                                   const ShiftVerdicts& found) {
@@ -94,23 +113,19 @@ std::string significance_in_words(const JudgedRuns& runs, const Contrast& contra
         changes.push_back(fmt::format("{} ({:.1f} times {})", runs.names[cluster], std::exp2(std::abs(ratio)),
                                       ratio > 0 ? "higher" : "lower"));
     }
-    std::string holds = changes.size() == 1 ? "this holds" : "all of these hold";
-    if (found.holding.empty()) {
-        holds = changes.size() == 1 ? "this does not hold" : "none of these holds";
-    } else if (found.holding.size() < changes.size()) {
-        holds = "this holds only for " + runs.in_words(found.holding);
-    }
-    return fmt::format("In {}, the share differs significantly for {} {}; {} in at least 90% of runs.", between,
-                       changes.size() == 1 ? "cluster" : "clusters", listed(changes, 6), holds);
+    const std::string differs = fmt::format("In {}, the share differs significantly for {} {}.", between,
+                                            changes.size() == 1 ? "cluster" : "clusters", listed(changes, 6));
+    if (found.failing.empty()) return differs + " That holds in at least 90% of runs.";
+    return fmt::format("{} For {} that holds in under 90% of runs.", differs, runs.in_words(found.failing));
 }
 
 std::string flips_in_words(const JudgedRuns& runs, const Contrast& contrast, const ShiftVerdicts& found) {
     const auto some = [](const Indices& clusters) { return clusters.empty() ? "none" : with_commas(clusters.size()); };
-    const std::string text = fmt::format("Another run reverses the direction of the difference for {} of the {}",
-                                         some(found.seed_flips), counted(runs.consensus.clusters(), "cluster"));
-    return contrast.samples.size() == 2
-               ? text + "."
-               : fmt::format("{}, and dropping one sample does so for {}.", text, some(found.sample_flips));
+    const std::string text = fmt::format("Of the {}, {} {} from higher to lower, or back, in some run",
+                                         counted(runs.consensus.clusters(), "cluster"), some(found.seed_flips),
+                                         found.seed_flips.size() > 1 ? "turn" : "turns");
+    if (contrast.samples.size() == 2) return text + ".";
+    return fmt::format("{}, and {} when one sample is dropped.", text, some(found.sample_flips));
 }
 
 void note_limits_of_contrast(const Contrast& contrast, Result& result) {
@@ -137,18 +152,7 @@ void report_composition(const JudgedRuns& runs, Result& result) {
     result.tables["composition"] = shift_table(runs, contrast, shifts);
     result.tables["composition_samples"] = sample_share_table(runs, contrast, shifts);
 
-    const auto is_significant = [&](Index cluster) { return shifts[cluster].p_adjusted < kCompositionLevel; };
-    const auto holds = [&](Index cluster) {
-        const double supporting = std::round(shifts[cluster].significant * shifts[cluster].runs);
-        return is_significant(cluster) && supporting / runs.histories.runs() >= 0.9;
-    };
-    const ShiftVerdicts found{runs.clusters_where(is_significant), runs.clusters_where(holds),
-                              runs.clusters_where([&](Index cluster) { return shifts[cluster].same_sign < 1; }),
-                              runs.clusters_where([&](Index cluster) {
-                                  const CompositionShift& shift = shifts[cluster];
-                                  return shift.ratio * shift.leave_one_out.low < 0 ||
-                                         shift.ratio * shift.leave_one_out.high < 0;
-                              })};
+    const ShiftVerdicts found = judge_shifts(runs, shifts);
     result.summary["composition"] = {{"condition_a", contrast.first},
                                      {"condition_b", contrast.second},
                                      {"samples_a", contrast.samples_in(true)},

@@ -21,7 +21,13 @@ JudgedRuns::JudgedRuns(const Evidence& evidence)
     : Assessment(assess_runs(evidence.runs, clusters_to_judge(evidence).codes)),
       evidence(evidence),
       names(clusters_to_judge(evidence).levels),
-      trades(find_trades(histories, consensus)) {
+      trades(find_trades(histories, consensus)),
+      borders(find_borders(trades, consensus.clusters())),
+      trades_with(consensus.clusters(), kAbsent) {
+    for (const Border& border : borders) {
+        if (trades_with[border.first] == kAbsent) trades_with[border.first] = border.second;
+        if (trades_with[border.second] == kAbsent) trades_with[border.second] = border.first;
+    }
     while (names.size() < consensus.clusters()) names.push_back(std::to_string(names.size()));
     std::string prefix = "extra_";
     while (std::ranges::any_of(names, [&](const std::string& name) { return name.starts_with(prefix); })) prefix += '_';

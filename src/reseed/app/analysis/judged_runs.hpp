@@ -12,6 +12,8 @@ struct JudgedRuns : Assessment {
     const Evidence& evidence;
     Texts names;  ///< Of the consensus clusters, then of the extra ones.
     std::vector<Trade> trades;
+    std::vector<Border> borders;
+    Labels trades_with;  ///< By consensus cluster: the one across its most crossed border, if it has any.
 
     /// Empty for `kAbsent`.
     std::string name(Label label) const { return label == kAbsent ? "" : names[label]; }

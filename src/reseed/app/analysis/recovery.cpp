@@ -27,16 +27,17 @@ Table transient_table(const JudgedRuns& runs, const std::vector<TransientCluster
 std::string recovery_in_words(const JudgedRuns& runs, const Indices& rare, const Indices& missed,
                               const std::vector<TransientCluster>& transients) {
     std::string text = "No cluster is rare (under 2% of the cells).";
-    if (!rare.empty()) {
-        const std::string all = fmt::format("{} (under 2% of the cells)", counted(rare.size(), "rare cluster"));
-        text = missed.empty() ? fmt::format("{} {} {} recovered in at least 90% of runs.",
-                                            rare.size() == 1 ? "The" : "All", all, rare.size() == 1 ? "is" : "are")
-                              : fmt::format("Of {}, {} {} recovered in under 90% of runs.", all, runs.in_words(missed),
-                                            missed.size() == 1 ? "is" : "are");
+    if (!missed.empty()) {
+        text =
+            fmt::format("Of {} (under 2% of the cells), {} {} recovered in under 90% of runs.",
+                        counted(rare.size(), "rare cluster"), runs.in_words(missed), missed.size() == 1 ? "is" : "are");
+    } else if (!rare.empty()) {
+        text = fmt::format("Every rare cluster (under 2% of the cells) is recovered in at least 90% of runs: {}.",
+                           runs.in_words(rare));
     }
     if (transients.empty()) return text;
     const TransientCluster& first = transients.front();
-    text += fmt::format(" Some runs also find {} beyond these", counted(transients.size(), "cluster"));
+    text += fmt::format(" Some runs find {}", counted(transients.size(), "further cluster"));
     if (first.source == kAbsent) return text + ".";
     return fmt::format("{}{} about {}, mostly from cluster {}, in {} of runs.", text,
                        transients.size() == 1 ? ":" : "; the most frequent has",
@@ -61,7 +62,7 @@ std::string annotation_in_words(const Factor& types, const std::vector<Recovery>
                                    counted(recovery.size(), "type"), column, with_commas(always.size()),
                                    always.size() == 1 ? "is" : "are");
     if (!sometimes.empty()) text += fmt::format(" In some runs only: {}.", listed(sometimes, 6));
-    if (!never.empty()) text += fmt::format(" In none: {}.", listed(never, 6));
+    if (!never.empty()) text += fmt::format(" Never: {}.", listed(never, 6));
     return text;
 }
 
@@ -76,7 +77,7 @@ void add_recovery_columns(Table& table, const std::vector<Recovery>& recovery, c
         .add("merged", "The share of runs that instead put most of it in one cluster with most of another.", recovery,
              &Recovery::merged)
         .add("split", "The share of runs that instead divide it into several clusters.", recovery, &Recovery::split)
-        .add("scattered", "The share of runs that instead mix part of it with its neighbours.", recovery,
+        .add("scattered", "The share of runs that instead exchange cells between it and its neighbours.", recovery,
              &Recovery::scattered)
         .add("jaccard", "Its mean Jaccard index with its match.", recovery, &Recovery::jaccard)
         .add("merges_with", "What it most often merges with; missing if it never merges.", recovery,
