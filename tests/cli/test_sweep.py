@@ -1,10 +1,12 @@
 import shlex
 import shutil
 
+import anndata
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import kneighbors_graph
 
 GRID = ("--dims", "10,20", "--resolution", "0.2,0.8,2", "--seeds", 4, "--replicates", 3, "--starts", 2)
 TINY = ("--seeds", 2, "--replicates", 1, "--starts", 1, "--only", "agreement")
@@ -23,6 +25,26 @@ def seed_runs(sweep):
 @pytest.fixture(scope="module")
 def plain_run(cli, small_counts):
     return cli("run", small_counts, "--dims", 10, "--resolution", 2, "--seeds", 4, "--starts", 2, "--only", "agreement")
+
+
+@pytest.fixture(scope="module")
+def scanpy_file(tmp_path_factory):
+    """Three blobs with no counts, and the Leiden clustering that scanpy would record for them."""
+    blobs = np.arange(300) % 3
+    points = np.random.default_rng(0).normal(size=(300, 10)) + 20 * np.eye(10)[blobs]
+    nearest = kneighbors_graph(points, 14)
+    cells = anndata.AnnData(
+        obs=pd.DataFrame({"leiden": pd.Categorical(blobs.astype(str))}, index=[f"c{cell}" for cell in range(300)]),
+        obsm={"X_pca": points.astype("float32")},
+        obsp={"connectivities": nearest.maximum(nearest.T)},
+        uns={
+            "neighbors": {"params": {"n_neighbors": 15, "method": "umap", "metric": "euclidean"}},
+            "leiden": {"params": {"resolution": 0.7, "random_state": 0, "n_iterations": 2}},
+        },
+    )
+    path = tmp_path_factory.mktemp("scanpy") / "done.h5ad"
+    cells.write_h5ad(path)
+    return path
 
 
 def test_a_run_in_a_sweep_is_the_same_as_a_run_alone(sweep, plain_run):
@@ -125,6 +147,23 @@ def test_the_grid_stops_where_the_embedding_does(cli, sweep, small_counts, tmp_p
     assert result.summary["grid"]["dims"] == [2]
     assert any("stops at --dims 2" in notice for notice in result.summary["notices"])
     assert set(result.summary["anova"]) == {"resolution", "k"}
+
+
+def test_a_stored_clustering_is_on_the_grid_and_in_the_suggested_command(cli, scanpy_file):
+    result = cli("sweep", scanpy_file, "--seeds", 3)
+    default = result.table("settings").query("default").iloc[0]
+    assert (default.resolution, default.dims, default.k) == (0.7, 10, 15)
+    assert default.ari_to_stored > 0.9
+    entry = result.summary["short_list"][0]
+    followed = cli(*shlex.split(entry["command"])[1:-2], "--seeds", 3)
+    assert followed.labels.seed_2.equals(result.labels[f"res{entry['resolution']:g}_dims10_k15_seed2"])
+
+
+def test_a_supplied_graph_is_swept_over_resolutions_alone(cli, scanpy_file):
+    result = cli("sweep", scanpy_file, "--graph", "connectivities", "--resolution", "0.1,3", "--seeds", 3)
+    assert result.table("settings").dims.isna().all()
+    assert result.labels["res0.1_subsample0_seed0"].count() == 240
+    assert [entry["clusters"] for entry in result.summary["short_list"]] == [3]
 
 
 def test_a_sweep_that_could_show_nothing_is_refused(cli, small_counts):

@@ -23,6 +23,13 @@ Grid::Axis make_axis(const char* option, const char* noun, std::vector<Value> va
     return {option, {values.begin(), values.end()}, static_cast<std::size_t>(nearest - values.begin()), stride, noun};
 }
 
+/// The default list gains the resolution of a stored clustering, so that the user's own setting is on the grid.
+Numbers resolutions_to_try(const Setup& setup) {
+    Numbers values = setup.options.resolution;
+    if (setup.stored_labels && !setup.options.was_given("resolution")) values.push_back(setup.base.cluster.resolution);
+    return values;
+}
+
 Indices consecutive_rows(std::size_t first, std::size_t count) {
     Indices rows(count);
     std::iota(rows.begin(), rows.end(), first);
@@ -45,7 +52,7 @@ void notice_lowered_axes(const Setup& setup, Result& result) {
 Grid::Grid(const Setup& setup)
     : setup(setup),
       resolution(
-          make_axis("resolution", "resolution", setup.options.resolution, HUGE_VAL, setup.base.cluster.resolution, 1)),
+          make_axis("resolution", "resolution", resolutions_to_try(setup), HUGE_VAL, setup.base.cluster.resolution, 1)),
       dims(make_axis("dims", setup.starts_from_counts() ? "PCs" : "dimensions", setup.options.dims, setup.most_dims(),
                      setup.base.graph.dims, resolution.values.size())),
       k(make_axis("k", "neighbours", setup.options.k, setup.most_neighbors(), setup.base.graph.k,

@@ -68,9 +68,12 @@ Table cluster_effect_table(const Factor& clusters, const std::vector<ClusterEffe
     return table;
 }
 
-/// For each cluster, its row under the change that it takes worst; the worst come first.
+/// For each cluster, its row under the change that it takes worst; the worst come first. A new order is hardly a
+/// change, and counts only if there is no other.
 Indices worst_rows(const std::vector<ClusterEffect>& rows, std::size_t clusters) {
-    const auto score = [&](Index row) { return std::fmin(rows[row].jaccard, 2); };
+    const auto score = [&](Index row) {
+        return std::pair(rows[row].probe->first.kind == Perturbation::order, std::fmin(rows[row].jaccard, 2));
+    };
     Indices worst;
     for (Index row = clusters; row < rows.size(); ++row) {
         if (worst.size() < clusters) worst.push_back(row);

@@ -135,7 +135,7 @@ std::string answer_in_words(const std::vector<MeasuredProbe>& measured) {
         "Is it the seed or the data? {}. Another seed alone makes two runs disagree by {:.3f} (1 − ARI; 0 is "
         "full agreement), and {} adds {}{}.{}",
         answer, most.effects.seed, most.probe->change(), data_effect_in_words(most),
-        measured.size() > 1 ? ", more than any other change" : "",
+        std::ranges::count(measured, false, &MeasuredProbe::control) > 1 ? ", more than any other change" : "",
         name_cause(most) == Cause::unclear ? " More --replicates and --seeds would narrow the interval." : "");
 }
 

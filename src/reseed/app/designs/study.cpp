@@ -22,7 +22,7 @@ struct DatasetColumn {
     const char* meaning;
 };
 
-constexpr std::array<DatasetColumn, 19> kDatasetColumns{{
+constexpr std::array<DatasetColumn, 21> kDatasetColumns{{
     {"clusters", "/agreement/clusters_median", "The median number of clusters in a run."},
     {"cii", "/agreement/cii", "The clustering instability index: 1 − the median ARI between two runs."},
     {"cii_low", "/agreement/cii_low", "The lower end of its 95% interval; missing with two runs."},
@@ -43,6 +43,8 @@ constexpr std::array<DatasetColumn, 19> kDatasetColumns{{
      "The mean share of top markers that two runs have in common; missing without the part markers."},
     {"between_share", "/variance/between_share",
      "The share of disagreement that lies between settings; missing without a sweep."},
+    {"cii_fewest_dims", "/variance/cii_fewest_dims", "CII at a sweep's fewest dims; missing without a sweep of dims."},
+    {"cii_most_dims", "/variance/cii_most_dims", "CII at its most."},
     {"eta_resolution", "/anova/resolution/parameter", "η² of the resolution; missing without a sweep of resolutions."},
     {"eta_seed", "/anova/resolution/seed", "η² of the seed in that ANOVA."},
     {"eta_interaction", "/anova/resolution/interaction", "η² of their interaction."},

@@ -218,6 +218,11 @@ void report_resolutions(const Grid& grid, const RunSet& runs, std::span<const Se
                               {"reason", level.reason},
                               {"labels", level.column()},
                               {"command", level.command}});
+        if (std::ranges::count(level.subsampled, 1.0, &Persistence::too_few) > 0) {
+            result.add_notice(fmt::format(
+                "At resolution {}, a cluster is too small to judge in the subsamples, and was tested by seeds alone.",
+                level.resolution));
+        }
         if (!level.command.empty()) result.summary["next_commands"].push_back(level.command);
     }
     result.add_finding("short_list", short_list_in_words(grid, levels));

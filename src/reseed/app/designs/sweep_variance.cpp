@@ -68,9 +68,12 @@ std::string split_in_words(const Grid& grid, const ScopedSplit& split) {
         scope, percent(split.between_share), percent(1 - split.between_share), 1 - split.across, 1 - split.within);
 }
 
-std::string dims_in_words(const Grid& grid, std::span<const SettingSummary> settings) {
+/// Records CII at the two ends of the axis of dims, and gives that in words.
+std::string compare_dims(const Grid& grid, std::span<const SettingSummary> settings, Result& result) {
     const Indices line = grid.along(grid.dims);
     if (line.size() < 2) return "";
+    result.summary["variance"]["cii_fewest_dims"] = settings[line.front()].cii;
+    result.summary["variance"]["cii_most_dims"] = settings[line.back()].cii;
     return fmt::format(" At resolution {}, the instability index (CII) goes from {:.3f} with {} {} to {:.3f} with {}.",
                        grid.resolution.value_in(line.front()), settings[line.front()].cii, grid.dims.values.front(),
                        grid.dims.noun, settings[line.back()].cii, grid.dims.values.back());
@@ -119,7 +122,7 @@ void report_variance(const Grid& grid, const RunSet& runs, std::span<const Setti
                                   {"within_share", number_or_null(1 - whole.between_share)},
                                   {"disagreement_across", whole.across},
                                   {"disagreement_within", whole.within}};
-    result.add_finding("variance", split_in_words(grid, whole) + dims_in_words(grid, settings));
+    result.add_finding("variance", split_in_words(grid, whole) + compare_dims(grid, settings, result));
 }
 
 }  // namespace reseed
