@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(reseed VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "How much of a single-cell clustering is chance")
 
 option(RESEED_TESTS "Build the tests" OFF)
+option(RESEED_PYTHON "Build the Python module" OFF)
 option(RESEED_BENCH "Build the benchmark programs" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -13,7 +14,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # A fused multiply-add rounds differently, and would make labels depend on the processor.
@@ -24,12 +25,17 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 include(GNUInstallDirs)
 include(cmake/layer.cmake)
 
-foreach(layer core io community pipeline experiment stability app)
+set(RESEED_LAYERS core io community pipeline experiment stability app)
+foreach(layer ${RESEED_LAYERS})
   add_subdirectory(src/reseed/${layer})
 endforeach()
 
 add_subdirectory(cli)
+include(cmake/install.cmake)
 
+if(RESEED_PYTHON)
+  add_subdirectory(python)
+endif()
 if(RESEED_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # One program a layer, from the folder of the same name.
-foreach(layer core io community pipeline experiment stability app)
+foreach(layer ${RESEED_LAYERS})
   reseed_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
   if(NOT sources)
     continue()

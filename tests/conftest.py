@@ -92,3 +92,21 @@ def real_data():
     if not (folder / "counts").is_dir():
         pytest.skip("RESEED_REAL_DATA does not name the folder of real data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def scanpy_flow(small_counts):
+    """An AnnData from scanpy's standard flow, up to the neighbour graph. Tests must copy it to change it."""
+    import scanpy as sc
+
+    adata = sc.read_10x_h5(small_counts)
+    adata.layers["counts"] = adata.X.copy()
+    sc.pp.normalize_total(adata)
+    sc.pp.log1p(adata)
+    adata.raw = adata
+    sc.pp.highly_variable_genes(adata, n_top_genes=800, subset=True)
+    adata.X = adata.X.toarray()
+    sc.pp.scale(adata, max_value=10)
+    sc.pp.pca(adata)
+    sc.pp.neighbors(adata, n_pcs=20)
+    return adata

@@ -41,6 +41,8 @@ Dataset dataset_of_stage(const Options& options) {
     return dataset;
 }
 
+}  // namespace
+
 ReadOptions parts_to_read(const Options& options) {
     const bool starts_late = options.command == Command::audit || options.command == Command::compare ||
                              !options.key.empty() || !options.embeddings.empty() || !options.graph.empty();
@@ -48,10 +50,9 @@ ReadOptions parts_to_read(const Options& options) {
         options.wants(Part::markers) || options.wants(Part::boundaries) || options.wants(Part::umap);
     ReadOptions read = options.read;
     read.expression = !starts_late || analyses_expression;
+    read.stored = starts_late || options.command != Command::run;
     return read;
 }
-
-}  // namespace
 
 Dataset load_dataset(Request& request, std::span<const std::filesystem::path> paths, const Options& options) {
     if (!request.dataset) return paths.empty() ? dataset_of_stage(options) : read_inputs(paths, parts_to_read(options));

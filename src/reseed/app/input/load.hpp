@@ -5,6 +5,9 @@
 
 namespace reseed {
 
+/// Skips the parts of an input that the command will not use.
+ReadOptions parts_to_read(const Options& options);
+
 /// The request's own dataset, or that of the files `paths`, or the cells of `--embedding` or `--graph` alone.
 /// Its sources are never empty.
 Dataset load_dataset(Request& request, std::span<const std::filesystem::path> paths, const Options& options);

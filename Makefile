@@ -1,0 +1,82 @@
+# Each target installs what it lacks. CMake does the building; CMakePresets.json has the configurations.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+VENV := build/venv
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+export RESEED_BINARY := $(CURDIR)/build/bin/reseed
+
+# The wheel is built in a folder of its own, from the same sources: with ccache it compiles nothing twice.
+ifneq ($(shell command -v ccache),)
+export CMAKE_CXX_COMPILER_LAUNCHER := ccache
+export CCACHE_BASEDIR := $(CURDIR)
+endif
+
+.PHONY: all demo test test-cpp test-python test-web test-r test-sanitized python wheel bench-programs lint format clean
+.NOTPARALLEL:
+
+all:
+	@scripts/install_packages.sh build
+	cmake --preset release --log-level=WARNING
+	cmake --build build --target reseed
+
+demo: all
+	build/bin/reseed simulate -o build/demo/counts.h5 --force
+	build/bin/reseed run build/demo/counts.h5 -o build/demo/out --force \
+		--metadata build/demo/counts.metadata.tsv --annotation type --sample sample --condition condition
+
+test: test-cpp test-python test-web test-r
+
+test-cpp: all
+	@scripts/install_packages.sh cpp-tests
+	cmake --preset release -DRESEED_TESTS=ON --log-level=WARNING
+	cmake --build build
+	ctest --test-dir build --output-on-failure --parallel $(JOBS) --progress
+
+test-python: all python
+	$(VENV)/bin/pytest
+
+test-web: all web/node_modules
+	@scripts/install_packages.sh web-tests
+	npm --prefix web test
+
+test-r: all
+	@scripts/install_packages.sh r-tests
+	r/check.sh
+
+test-sanitized:
+	@scripts/install_packages.sh build cpp-tests
+	cmake --preset sanitize --log-level=WARNING
+	cmake --build build-sanitize
+	ctest --test-dir build-sanitize --output-on-failure --parallel $(JOBS) --progress
+
+python: all $(VENV)
+	$(VENV)/bin/pip install --quiet --no-build-isolation --config-settings=build-dir=build-wheel .
+
+wheel: all $(VENV)
+	$(VENV)/bin/pip wheel --quiet --no-build-isolation --no-deps --config-settings=build-dir=build-wheel -w build/wheel .
+	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" auditwheel repair -w dist build/wheel/reseed-*.whl
+
+bench-programs: all
+	cmake --preset release -DRESEED_BENCH=ON --log-level=WARNING
+	cmake --build build
+
+lint: $(VENV) web/node_modules
+	@scripts/install_packages.sh build cpp-tests lint
+	scripts/lint.sh
+
+format: $(VENV)
+	git ls-files '*.cpp' '*.hpp' | xargs clang-format -i
+	$(VENV)/bin/ruff format
+
+clean:
+	rm -rf build build-*/ dist
+
+$(VENV): requirements-dev.txt
+	@scripts/install_packages.sh python
+	python3 -m venv $@
+	$@/bin/pip install --quiet -r $<
+	touch $@
+
+web/node_modules: web/package-lock.json
+	@scripts/install_packages.sh build
+	npm --prefix web ci --ignore-scripts
+	touch $@

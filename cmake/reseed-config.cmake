@@ -1,0 +1,5 @@
+include(CMakeFindDependencyMacro)
+foreach(package fmt hwy nlohmann_json TBB)
+  find_dependency(${package})
+endforeach()
+include(${CMAKE_CURRENT_LIST_DIR}/reseed-targets.cmake)

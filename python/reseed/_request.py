@@ -1,0 +1,110 @@
+"""From Python values to the library's request: options as text, and data as paths or in memory."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from numbers import Number
+from pathlib import Path
+from typing import Any
+
+from . import _core
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def as_paths(value: Any) -> list[Path] | None:
+    paths = value if isinstance(value, list | tuple) else [value]
+    return [Path(path).expanduser() for path in paths] if all(map(is_path, paths)) else None
+
+
+def is_zarr(path: Path) -> bool:
+    return path.name.endswith((".zarr", ".zarr.zip")) or any(
+        (path / name).exists() for name in (".zgroup", "zarr.json")
+    )
+
+
+def option_text(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, os.PathLike):
+        return str(Path(value).expanduser())
+    if isinstance(value, str | Number):
+        return str(value)
+    if not isinstance(value, Iterable):
+        raise TypeError(f"{name} cannot be of type {type(value).__name__}.")
+    # A lone number would be taken for a count of seeds.
+    return ",".join(f"{item}-{item}" if name == "seeds" else str(item) for item in value)
+
+
+def take_stages(options: dict[str, Any]) -> dict[str, Any]:
+    """Replaces embeddings and graphs given as matrices with names, and gives them by their paths in an AnnData."""
+    stages = {}
+    for option, part in (("embedding", "obsm"), ("graph", "obsp")):
+        given = options.get(option, [])
+        values = list(given) if isinstance(given, list | tuple) else [given]
+        for position, value in enumerate(values):
+            if not is_path(value):
+                values[position] = f"supplied {option}" + (f" {position + 1}" if len(values) > 1 else "")
+                stages[f"{part}/{values[position]}"] = value
+                options[option] = values
+    return stages
+
+
+def make_request(command: str, data: Any, options: dict[str, Any]) -> _core.Request:
+    """`data` is the input or, in `compare`, the counts that go with the labels."""
+    known = {name.replace("-", "_") for name, _, _ in _core.options(command)}
+    if unknown := sorted(options.keys() - known):
+        raise TypeError(f"reseed.{command}() has no option {unknown[0]!r}; see help(reseed.{command}).")
+    options = {name: value for name, value in options.items() if value is not None}
+    stages = take_stages(options)
+    genes, metadata = (
+        None if is_path(options.get(name)) else options.pop(name, None) for name in ("genes", "metadata")
+    )
+
+    paths = [] if data is None else as_paths(data)
+    if paths and len(paths) == 1 and is_zarr(paths[0]):
+        data, paths = paths[0], None
+    if paths and stages:
+        raise TypeError("An embedding or a graph in memory needs the data in memory too; or give it as a file.")
+    if paths and command == "compare":
+        options["data"], paths = data, []
+
+    request = _core.Request(
+        command, {name.replace("_", "-"): option_text(name, value) for name, value in options.items()}
+    )
+    request.inputs = paths or []
+    if paths is None or stages:
+        from ._source import Source, as_anndata, only_cells_of
+
+        adata = only_cells_of(next(iter(stages.values()))) if data is None else as_anndata(data)
+        request.set_dataset(Source(adata, stages))
+    if genes is not None:
+        if not (names := list(map(str, genes))):
+            raise ValueError("genes is empty.")
+        request.genes = names
+    if metadata is not None:
+        from ._tables import to_columns
+
+        request.set_metadata(to_columns(metadata.reset_index()))
+    return request
+
+
+def add_labels(request: _core.Request, labels: Any, data: Any) -> None:
+    """A file; a cells x runs table or array; or the names of columns in `data.obs`."""
+    if is_path(labels):
+        request.inputs = as_paths(labels) or []
+        return
+    import pandas as pd
+
+    from ._tables import to_columns, to_names
+
+    if isinstance(labels, list | tuple) and all(isinstance(name, str) for name in labels):
+        if not hasattr(data, "obs"):
+            raise TypeError("Labels given by their names need an AnnData as data=.")
+        labels = data.obs[list(labels)]
+    elif not isinstance(labels, pd.DataFrame):
+        labels = pd.DataFrame(labels, index=getattr(data, "obs_names", None)).add_prefix("run_")
+    request.set_labels(to_names(labels.index), to_columns(labels))

@@ -1,0 +1,18 @@
+// Columns to and from Python, where each is a tuple (type, values, levels): see reseed/_tables.py.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include "reseed/core/table.hpp"
+
+namespace reseed {
+
+Column::Values column_from_python(nanobind::handle column);
+
+/// From a dict of columns.
+Table table_from_python(const nanobind::dict& columns);
+
+/// A list of (name, description, column).
+nanobind::list table_to_python(const Table& table);
+
+}  // namespace reseed

@@ -1,0 +1,148 @@
+// reseed._core: the library's calls as they are. The package's Python files make them pleasant.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/chrono.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <system_error>
+
+#include "anndata.hpp"
+#include "cli/command_line.hpp"
+#include "columns.hpp"
+#include "reseed/app/job.hpp"
+#include "reseed/app/report/report.hpp"
+#include "reseed/app/result_folder.hpp"
+#include "reseed/app/spelling.hpp"
+#include "reseed/app/summary_text.hpp"
+#include "reseed/core/errors.hpp"
+#include "reseed/core/parallel.hpp"
+#include "reseed/core/version.hpp"
+
+namespace nb = nanobind;
+
+namespace reseed {
+namespace {
+
+using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+
+std::string_view view_of_bytes(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+nb::bytes to_bytes(const std::string& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+
+void bind_errors(nb::module_& module) {
+    const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
+    nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
+        try {
+            std::rethrow_exception(thrown);
+        } catch (const std::system_error& error) {
+            PyErr_SetString(PyExc_OSError, error.what());
+        }
+    });
+}
+
+void bind_result(nb::module_& module) {
+    nb::class_<Result>(module, "Result")
+        .def("summary_json",
+             [](const Result& result) { return result.summary.dump(-1, ' ', false, Json::error_handler_t::replace); })
+        .def("table_names",
+             [](const Result& result) {
+                 Texts names;
+                 for (const auto& table : result.tables) names.push_back(table.first);
+                 return names;
+             })
+        .def("table",
+             [](const Result& result, const std::string& name) { return table_to_python(result.tables.at(name)); })
+        .def("text", [](const Result& result) { return summary_text(result); })
+        .def("report", render_report, Unlocked())
+        .def("save", save_result_as, Unlocked());
+    module.def(
+        "load", [](const std::filesystem::path& folder) { return load_result(folder); }, Unlocked());
+}
+
+void bind_request(nb::module_& module) {
+    nb::class_<Request>(module, "Request")
+        .def("__init__",
+             [](Request* self, std::string_view command, Arguments arguments) {
+                 new (self) Request{.command = from_name<Command>(command).value(), .arguments = std::move(arguments)};
+             })
+        .def_rw("inputs", &Request::inputs)
+        .def_rw("genes", &Request::genes)
+        .def("set_dataset",
+             [](Request& request, nb::handle source) {
+                 request.dataset = dataset_from_python(source, parse_options(request.command, request.arguments));
+             })
+        .def("set_metadata",
+             [](Request& request, const nb::dict& columns) { request.metadata = table_from_python(columns); })
+        .def("set_labels",
+             [](Request& request, Texts cells, const nb::dict& columns) {
+                 const Table runs = table_from_python(columns);
+                 request.labels = {.cells = std::move(cells), .runs = runs.names()};
+                 for (const Column& run : runs.columns()) request.labels->labels.push_back(run.as_factor());
+             })
+        .def("add_result", [](Request& request, const std::string& name, const Result& result) {
+            request.results.push_back({name, result});
+        });
+}
+
+void bind_job(nb::module_& module) {
+    nb::class_<Job>(module, "Job")
+        .def("__init__", [](Job* self, Request& request, bool remote) { new (self) Job(std::move(request), remote); })
+        .def(
+            "wait", [](const Job& job, int milliseconds) { return job.wait(std::chrono::milliseconds(milliseconds)); },
+            Unlocked())
+        .def("progress",
+             [](const Job& job) {
+                 const ProgressState state = job.progress();
+                 return nb::make_tuple(state.stage, state.done, state.total);
+             })
+        .def("cancel", &Job::cancel)
+        .def("take", &Job::take, Unlocked())
+        .def("next_batch",
+             [](Job& job) -> nb::object {
+                 const auto next = job.next_batch();
+                 if (!next) return nb::none();
+                 nb::list tasks;
+                 for (const std::string& task : next->batch.tasks) tasks.append(to_bytes(task));
+                 return nb::make_tuple(next->number, to_bytes(next->batch.stage), tasks);
+             })
+        .def("deliver", [](Job& job, std::size_t batch, std::size_t task, const nb::bytes& reply) {
+            job.deliver(batch, task, std::string(view_of_bytes(reply)));
+        });
+
+    // One thread a task, as a scheduler counts them.
+    module.def("execute_packed", [](const nb::bytes& stage, const nb::bytes& task) {
+        const std::string_view stage_bytes = view_of_bytes(stage);
+        const std::string_view task_bytes = view_of_bytes(task);
+        std::string reply;
+        {
+            const nb::gil_scoped_release unlocked;
+            with_threads(1, [&] { reply = execute_packed(stage_bytes, task_bytes); });
+        }
+        return to_bytes(reply);
+    });
+}
+
+nb::list options_of(std::string_view command) {
+    nb::list options;
+    for (const OptionSpec& spec : option_specs(from_name<Command>(command).value())) {
+        options.append(nb::make_tuple(spec.name, spec.fallback, spec.help));
+    }
+    return options;
+}
+
+}  // namespace
+}  // namespace reseed
+
+NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
+    reseed::bind_errors(module);
+    reseed::bind_result(module);
+    reseed::bind_request(module);
+    reseed::bind_job(module);
+    module.def("options", reseed::options_of);
+    module.def("version", reseed::version);
+    module.def("command_line", reseed::run_command_line, reseed::Unlocked());
+}

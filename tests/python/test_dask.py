@@ -1,0 +1,50 @@
+"""Tasks on a real Dask scheduler with worker processes, on loopback."""
+
+import os
+import signal
+import threading
+import time
+
+import pytest
+import reseed
+from distributed import Client, LocalCluster
+
+
+@pytest.fixture(scope="module")
+def client():
+    how = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**how) as cluster, Client(cluster) as client:
+        yield client
+
+
+def assert_same(remote, local):
+    assert remote.tables.keys() == local.tables.keys()
+    for name, table in local.tables.items():
+        assert remote.tables[name].equals(table), name
+
+
+def test_perturb_equals_one_machines(client, small_counts):
+    options = {"seeds": 4, "replicates": 2, "replicate_seeds": 2, "resolution": 2, "progress": False}
+    assert_same(reseed.perturb(small_counts, client=client, **options), reseed.perturb(small_counts, **options))
+
+
+def test_a_supplied_graph_is_sent_as_it_is(client, scanpy_flow):
+    options = {"graph": scanpy_flow.obsp["connectivities"], "algorithm": "leiden", "seeds": 25, "progress": False}
+    assert_same(reseed.run(client=client, **options), reseed.run(**options))
+
+
+def test_a_killed_worker_changes_nothing(client, small_counts, tmp_path):
+    victim = next(iter(client.run(os.getpid).values()))
+    stored_at_kill = []
+
+    def kill_midway():
+        while len(stored := list(tmp_path.glob("store/*"))) < 8:
+            time.sleep(0.005)
+        os.kill(victim, signal.SIGKILL)
+        stored_at_kill.append(len(stored))
+
+    options = {"seeds": 100, "resolution": 2, "only": "agreement", "progress": False}
+    threading.Thread(target=kill_midway, daemon=True).start()
+    remote = reseed.run(small_counts, client=client, output=tmp_path, **options)
+    assert stored_at_kill[0] < 100
+    assert_same(remote, reseed.run(small_counts, **options))
