@@ -55,7 +55,8 @@ def test_ari_and_cii_agree_with_mclust(planted):
     output, _ = planted
     script = """if (!requireNamespace("mclust", quietly = TRUE)) quit(status = 77)
         runs <- read.delim(commandArgs(TRUE))[-1]
-        cat(sprintf("%.17g", combn(ncol(runs), 2, function(p) mclust::adjustedRandIndex(runs[[p[1]]], runs[[p[2]]]))))"""
+        ari <- combn(ncol(runs), 2, function(pair) mclust::adjustedRandIndex(runs[[pair[1]]], runs[[pair[2]]]))
+        cat(sprintf("%.17g", ari))"""
     call = ["Rscript", "-e", script, output.folder / "labels.tsv.gz"]
     process = subprocess.run(call, capture_output=True, text=True, check=False)
     if process.returncode == 77:

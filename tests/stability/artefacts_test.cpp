@@ -14,6 +14,7 @@ TEST(Artefacts, FlagsAClusterFromOneSample) {
     EXPECT_EQ(std::tuple(found[1].sample, found[1].share, found[1].flagged), std::tuple(1, 0.95, true));
     EXPECT_FALSE(find_main_samples(clusters, in_blocks({{0, 39}, {1, 1}}))[0].flagged)
         << "nearly all cells are from it";
+    EXPECT_FALSE(find_main_samples(in_blocks({{0, 9}, {1, 31}}), clusters)[0].flagged) << "too few cells to tell";
 }
 
 TEST(Artefacts, AClusterStandsApartOnlyIfFarAndClearOfTheRest) {

@@ -8,7 +8,7 @@ namespace reseed {
 struct MainSample {
     Label sample = kAbsent;
     double share = kMissingNumber;  ///< Of the cluster's cells that have a sample.
-    bool flagged = false;           ///< The share is over 90%, while that sample's share of all cells is not.
+    bool flagged = false;           ///< The share is over 90% and ten cells, while the sample's share of all is not.
 };
 
 /// By cluster.

@@ -99,7 +99,7 @@ double WilcoxonTests::fold_change(const RankedGene& gene, std::size_t group) con
 
 bool WilcoxonTests::passes_filter(const RankedGene& gene, std::size_t group) const {
     constexpr double kLeastFold = 1.189207115002721;  // 2 ^ 0.25
-    if (fold_change(gene, group) < kLeastFold) return false;
+    if (gene.clusters[group].cells == 0 || fold_change(gene, group) < kLeastFold) return false;
     const double inside = gene.clusters[group].cells;
     return to_three_decimals(
                std::max(inside / sizes_[group], (gene.total.cells - inside) / (cells_ - sizes_[group]))) >= 0.1;

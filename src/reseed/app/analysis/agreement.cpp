@@ -69,7 +69,8 @@ Table convergence_table(const Agreement& agreement) {
     table.add("runs", "The first so many runs.", points, &ConvergencePoint::runs)
         .add("cii", "CII from those alone; missing if no two of them share cells.", points, &ConvergencePoint::cii)
         .add("cii_low", kCiiLowMeaning, points, [](const auto& point) { return point.interval.low; })
-        .add("cii_high", "The upper end.", points, [](const auto& point) { return point.interval.high; });
+        .add("cii_high", "The upper end; missing with two runs.", points,
+             [](const auto& point) { return point.interval.high; });
     return table;
 }
 
@@ -191,7 +192,8 @@ void report_sources(const JudgedRuns& runs, Result& result) {
         .add("runs", "The number of runs.", sources, [](const Agreement* each) { return each->mean_ari.size(); })
         .add("cii", kCiiMeaning, sources, &Agreement::cii)
         .add("cii_low", kCiiLowMeaning, sources, [](const Agreement* each) { return each->cii_interval.low; })
-        .add("cii_high", "The upper end.", sources, [](const Agreement* each) { return each->cii_interval.high; })
+        .add("cii_high", "The upper end; missing with two runs.", sources,
+             [](const Agreement* each) { return each->cii_interval.high; })
         .add("ari_min", "The ARI of the two least alike runs.", sources,
              [](const Agreement* each) { return each->ari_range.low; })
         .add("cells_changed", "The median share of cells that change cluster between two runs.", sources,

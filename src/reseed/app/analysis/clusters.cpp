@@ -16,7 +16,7 @@ std::string fate_in_words(const JudgedRuns& runs, Index cluster) {
     std::array<std::pair<double, std::string>, 3> fates{
         {{recovery.merged, "merged with cluster " + runs.name(recovery.merges_with)},
          {recovery.split, "split"},
-         {recovery.scattered, "trading cells"}}};
+         {recovery.scattered, "traded cells"}}};
     if (recovery.merged > recovery.merged_with_it) fates[0].second += " or another";
     if (runs.trades_with[cluster] != kAbsent)
         fates[2].second += " (mainly with cluster " + runs.name(runs.trades_with[cluster]) + ")";

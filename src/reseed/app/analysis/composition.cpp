@@ -21,36 +21,34 @@ Table shift_table(const JudgedRuns& runs, const Contrast& contrast, const Shifts
     Table table = runs.cluster_table();
     table
         .add("share_a",
-             fmt::format("Its mean share of a sample in \"{}\". This and all after it are missing if it has no cell in "
-                         "either condition.",
+             fmt::format("Its mean share of a sample in \"{}\". Missing if it has no cell in either condition.",
                          contrast.first),
              shifts, &CompositionShift::first_share)
-        .add("share_b", fmt::format("Its mean share of a sample in \"{}\".", contrast.second), shifts,
-             &CompositionShift::second_share)
-        .add("log2_ratio", "The log2 of share_a over share_b, under the consensus.", shifts, &CompositionShift::ratio)
+        .add("share_b", fmt::format("Its mean share of a sample in \"{}\"; missing where share_a is.", contrast.second),
+             shifts, &CompositionShift::second_share)
+        .add("log2_ratio", "The log2 of share_a over share_b, under the consensus; missing where they are.", shifts,
+             &CompositionShift::ratio)
         .add("p_val",
              "Welch's test on the samples' logit shares; missing unless each condition has two samples, and some "
              "differ.",
              shifts, &CompositionShift::p_value)
-        .add("p_val_adj", "The same, adjusted by Benjamini–Hochberg over the clusters.", shifts,
+        .add("p_val_adj", "The same, adjusted by Benjamini–Hochberg over the clusters; missing where p_val is.", shifts,
              &CompositionShift::p_adjusted)
-        .add(
-            "runs",
-            "The runs that have the cluster. The four columns after this are over those, and missing if there is none.",
-            shifts, &CompositionShift::runs)
-        .add("seed_low", "The lowest log2_ratio in a run.", shifts, low(&CompositionShift::seed_range))
-        .add("seed_high", "The highest.", shifts, high(&CompositionShift::seed_range))
-        .add("same_sign", "The share of runs in which it has the consensus's sign.", shifts,
-             &CompositionShift::same_sign)
+        .add("runs", "The runs that have the cluster, with cells in either condition.", shifts, &CompositionShift::runs)
+        .add("seed_low", "The lowest log2_ratio in those runs; missing if there is none.", shifts,
+             low(&CompositionShift::seed_range))
+        .add("seed_high", "The highest; missing likewise.", shifts, high(&CompositionShift::seed_range))
+        .add("same_sign", "The share of those runs in which it has the consensus's sign; missing if there is none.",
+             shifts, &CompositionShift::same_sign)
         .add("significant", "The share in which it also has p_val_adj under 0.05; missing where p_val is.", shifts,
              &CompositionShift::significant)
         .add("sample_low", "The lower end of log2_ratio's 95% interval over samples; missing where p_val is.", shifts,
              low(&CompositionShift::sample_interval))
-        .add("sample_high", "The upper end.", shifts, high(&CompositionShift::sample_interval))
+        .add("sample_high", "The upper end; missing where p_val is.", shifts, high(&CompositionShift::sample_interval))
         .add("leave_one_out_low",
              "The lowest log2_ratio with one sample dropped; missing if each condition has only one.", shifts,
              low(&CompositionShift::leave_one_out))
-        .add("leave_one_out_high", "The highest.", shifts, high(&CompositionShift::leave_one_out));
+        .add("leave_one_out_high", "The highest; missing likewise.", shifts, high(&CompositionShift::leave_one_out));
     return table;
 }
 

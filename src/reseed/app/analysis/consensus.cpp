@@ -15,7 +15,9 @@ void add_cell_scores(const JudgedRuns& runs, Table& cells) {
     } else {
         cells.add("consensus", "The stored cluster, which stands in for the consensus; missing if the cell has none.",
                   runs.named(consensus.labels));
-        cells.add("modal", "The cluster that the cell is in most often, once the runs are aligned to the stored ones.",
+        cells.add("modal",
+                  "The cluster that the cell is in most often, once the runs are aligned to the stored ones; missing "
+                  "if it is in no run.",
                   runs.named(consensus.modal));
     }
     cells

@@ -45,18 +45,19 @@ Table marker_table(const JudgedRuns& runs, const std::vector<ClusterMarkers>& ma
              "The share of runs that list it, among the tested ones that have the cluster; missing if none has.", rows,
              &Marker::frequency)
         .add("avg_log2FC",
-             "Under the consensus, the log2 fold change against all other cells, as in Seurat 4. This and the "
-             "statistics after it are missing if either side has under three cells.",
+             "Under the consensus, the log2 fold change against all other cells, as in Seurat 4. Missing if either "
+             "side has under three cells.",
              rows, [](const Marker& marker) { return marker.test.log2_fold_change; })
-        .add("pct.1", "The share of the cluster's cells that express it.", rows,
+        .add("pct.1", "The share of the cluster's cells that express it; missing where avg_log2FC is.", rows,
              [](const Marker& marker) { return marker.test.share_inside; })
-        .add("pct.2", "The share of the other cells that do.", rows,
+        .add("pct.2", "The share of the other cells that do; missing where avg_log2FC is.", rows,
              [](const Marker& marker) { return marker.test.share_outside; })
         .add("p_val",
-             "The Wilcoxon test's p-value. The clusters were found in the same data, so it ranks genes and proves "
-             "nothing.",
+             "The Wilcoxon test's p-value; missing where avg_log2FC is. The clusters were found in the same data, so "
+             "it ranks genes and proves nothing.",
              rows, [](const Marker& marker) { return marker.test.p_value; })
-        .add("p_val_adj", "The same, adjusted by Bonferroni for all genes.", rows, &Marker::p_adjusted);
+        .add("p_val_adj", "The same, adjusted by Bonferroni for all genes; missing where p_val is.", rows,
+             &Marker::p_adjusted);
     return table;
 }
 

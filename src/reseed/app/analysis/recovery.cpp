@@ -71,15 +71,20 @@ std::string annotation_in_words(const Factor& types, const std::vector<Recovery>
 void add_recovery_columns(Table& table, const std::vector<Recovery>& recovery, const Texts& groups) {
     table
         .add("recovery",
-             "The share of runs that find it again, with an ARI over 0.9 between being in it and in its match. This "
-             "and the next four are missing if no run has any of its cells.",
+             "The share of runs that find it again, with an ARI over 0.9 between being in it and in its match. Missing "
+             "if no run has any of its cells.",
              recovery, &Recovery::recovered)
-        .add("merged", "The share of runs that instead put most of it in one cluster with most of another.", recovery,
-             &Recovery::merged)
-        .add("split", "The share of runs that instead divide it into several clusters.", recovery, &Recovery::split)
-        .add("scattered", "The share of runs that instead exchange cells between it and its neighbours.", recovery,
-             &Recovery::scattered)
-        .add("jaccard", "Its mean Jaccard index with its match.", recovery, &Recovery::jaccard)
+        .add("merged",
+             "The share of runs that instead put most of it in one cluster with most of another; missing where "
+             "recovery is.",
+             recovery, &Recovery::merged)
+        .add("split", "The share of runs that instead divide it into several clusters; missing where recovery is.",
+             recovery, &Recovery::split)
+        .add("scattered",
+             "The share of runs that instead exchange cells between it and its neighbours; missing where recovery is.",
+             recovery, &Recovery::scattered)
+        .add("jaccard", "Its mean Jaccard index with its match; missing where recovery is.", recovery,
+             &Recovery::jaccard)
         .add("merges_with", "What it most often merges with; missing if it never merges.", recovery,
              [&](const Recovery& each) { return each.merges_with == kAbsent ? "" : groups[each.merges_with]; });
 }
