@@ -159,6 +159,16 @@ std::vector<JudgedCandidate> rank_candidates(std::span<const Candidate> candidat
     return ranked;
 }
 
+std::string describe_candidates(std::span<const JudgedCandidate> ranked) {
+    Texts contents;
+    for (const JudgedCandidate& judged : ranked) {
+        contents.push_back(fmt::format("{} ({}, {})", judged.candidate->name,
+                                       judged.fault.empty() ? describe_values(judged.kind) : "unreadable",
+                                       counted(judged.candidate->matrix.columns, "gene")));
+    }
+    return listed(contents, 5);
+}
+
 void load_candidate(Dataset& dataset, const JudgedCandidate& judged) {
     const StoredMatrix& stored = judged.candidate->matrix;
     Features features = judged.candidate->features();
@@ -200,23 +210,18 @@ void choose_expression(Dataset& dataset, std::span<const Candidate> candidates, 
         dataset.why_no_counts = fmt::format("{} holds no expression matrix; {}.", source, kWithoutCounts);
         return;
     }
-    Texts contents;
-    for (const JudgedCandidate& judged : ranked) {
-        contents.push_back(fmt::format("{} has {} for {}", judged.candidate->name,
-                                       judged.fault.empty() ? describe_values(judged.kind) : "unreadable values",
-                                       counted(judged.candidate->matrix.columns, "gene")));
-    }
     const JudgedCandidate& best = ranked.front();
+    if (ranked.size() == 1 && best.fault.empty()) return load_candidate(dataset, best);
     if (best.kind != ValueKind::scaled) load_candidate(dataset, best);
     if (best.kind >= ValueKind::log_normalized && !dataset.has_counts()) {
         const auto faulty =
             std::ranges::find_if(ranked, [](const JudgedCandidate& judged) { return !judged.fault.empty(); });
         dataset.why_no_counts = faulty != ranked.end() ? faulty->fault
-                                                       : fmt::format("{} holds no counts ({}); {}.", source,
-                                                                     listed(contents), kWithoutCounts);
-    } else if (dataset.has_counts() && ranked.size() > 1) {
-        dataset.notices.push_back(fmt::format("The counts of {} are taken from {}, which --layer would change: {}.",
-                                              source, best.candidate->name, listed(contents, 5)));
+                                                       : fmt::format("{} holds no counts, only {}; {}.", source,
+                                                                     describe_candidates(ranked), kWithoutCounts);
+    } else if (dataset.has_counts()) {
+        dataset.notices.push_back(fmt::format("The counts of {} are taken from {}; --layer chooses among {}.", source,
+                                              best.candidate->name, describe_candidates(ranked)));
     }
 }
 

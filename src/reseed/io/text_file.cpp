@@ -13,7 +13,11 @@
 namespace reseed {
 namespace {
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr std::size_t kBlockBytes = 48;  // So that short inputs span many blocks.
+#else
 constexpr std::size_t kBlockBytes = std::size_t{1} << 18;
+#endif
 constexpr std::string_view kNotText = "this is not UTF-8 text; save the file as UTF-8 (in Excel, \"CSV UTF-8\")";
 
 std::string_view text_of(const Buffer<char>& bytes) { return {bytes.data(), bytes.size()}; }
