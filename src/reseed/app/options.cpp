@@ -162,7 +162,7 @@ void declare_pipeline(SpecList& list) {
     list.add(list.makes_runs(), "algorithm", "NAME", unless_audit("louvain"), "louvain, louvain-refined, slm or leiden",
              [](Options& o, OptionText text) { o.cluster.algorithm = parse_choice<Algorithm>(text); });
     list.add(list.makes_runs(), "flavor", "NAME", unless_audit("igraph"),
-             "scanpy's Leiden to match: igraph, leidenalg or igraph-legacy (before 1.11.4)",
+             "scanpy's Leiden to match: igraph, leidenalg, igraph-legacy (scanpy before 1.11.4) or leidenalg-legacy (leidenalg before 0.12)",
              [](Options& o, OptionText text) { o.cluster.flavor = parse_choice<LeidenFlavor>(text); });
     list.add(list.makes_runs(), "starts", "N", unless_audit(ClusterOptions().starts), "Seurat's n.start; Leiden makes one",
              [](Options& o, OptionText text) { o.cluster.starts = static_cast<int>(parse_integer(text, 1, 10'000)); });

@@ -91,8 +91,8 @@ private:
         using enum LeidenFlavor;
         const bool until_stable = list_.front().iterations < 0;
         widen("flavor", &ClusterOptions::flavor,
-              until_stable ? std::vector{leidenalg, igraph, igraph_legacy}
-                           : std::vector{igraph, igraph_legacy, leidenalg});
+              until_stable ? std::vector{leidenalg, leidenalg_legacy, igraph, igraph_legacy}
+                           : std::vector{igraph, igraph_legacy, leidenalg, leidenalg_legacy});
         if (!until_stable) return;
         // igraph before 0.10.17 took "until stable" for one iteration.
         for (const LeidenFlavor flavor : {igraph_legacy, igraph}) {
