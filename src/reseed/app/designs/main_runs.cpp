@@ -53,10 +53,12 @@ void require_two_seeds(const Options& options) {
 
 void require_enough_cells(const Setup& setup, const Run& run) {
     const std::size_t kept = cells_under(run.condition, setup.origin.cells).size();
-    if (setup.origin.graph == nullptr && std::cmp_less_equal(kept, run.graph.k)) {
-        throw InputError("--keep {} leaves {} of {}, too few for {} neighbours each; raise --keep or lower --k.",
-                         run.condition.keep, with_commas(kept), counted(setup.origin.cells, "cell"), run.graph.k);
-    }
+    const bool builds_graph = setup.origin.graph == nullptr;
+    if (std::cmp_greater(kept, builds_graph ? run.graph.k : 2)) return;
+    throw InputError("--keep {} leaves {} of {}, too few {}.", run.condition.keep, with_commas(kept),
+                     counted(setup.origin.cells, "cell"),
+                     builds_graph ? fmt::format("for {} neighbours each; raise --keep or lower --k", run.graph.k)
+                                  : "to cluster; raise it");
 }
 
 }  // namespace reseed

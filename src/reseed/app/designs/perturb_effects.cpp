@@ -160,8 +160,10 @@ std::string order_in_words(const MeasuredProbe& order) {
             adds);
     }
     const bool off = order.low.data > 0 || order.high.data < 0;
-    return fmt::format("The control, shuffling the cells, should add nothing to what a seed does, and adds {}.{}", adds,
-                       off ? " Its interval misses 0, so take small data effects with caution and raise --seeds." : "");
+    return fmt::format(
+        "The control, shuffling the cells, should add nothing to what a seed does, and adds {}.{}", adds,
+        off ? " Its interval misses 0, through chance or because cells tie; take small data effects with caution."
+            : "");
 }
 
 void note_limits_of_effects(const MeasuredProbe& each, Result& result) {
