@@ -4,9 +4,9 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
 
-/** The licence of each package that ended up in the bundle, as an HTML comment. */
+/** The licence of each package that the bundle draws on, as an HTML comment. */
 function licences(metafile) {
-  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+  const inputs = Object.keys(metafile.inputs);
   const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
   const users = new Map();
   for (const folder of [...packages].sort()) {

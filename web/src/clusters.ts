@@ -39,7 +39,8 @@ export class Clusters {
     this.positions = new Map(all.map((row, position) => [row.cluster, position]));
     this.worstFirst = all.sort((a, b) => a.rank - b.rank);
     this.charted = this.worstFirst.slice(0, MOST_ROWS).map((row) => row.cluster);
-    this.chartedNote = all.length > MOST_ROWS ? ` These are the weakest ${MOST_ROWS} of ${count(all.length)} clusters.` : "";
+    this.chartedNote =
+      all.length > MOST_ROWS ? ` These are the weakest ${MOST_ROWS} of ${count(all.length)} clusters.` : "";
   }
 
   find(name: string | null) {

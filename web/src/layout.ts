@@ -37,7 +37,10 @@ function details(result: Result, clusters: Clusters): Section[] {
 /** A sweep or a perturbation also has many runs at one setting, which come after its own results. */
 function reference(result: Result, clusters: Clusters, title: string): Section[] {
   const scope = `From here on, the figures are of ${title.toLowerCase()} alone, where only the seed differs between runs.`;
-  return [{ id: "reference", title, scope, topics: ["clusters"], content: [explorer(result, clusters)] }, ...details(result, clusters)];
+  return [
+    { id: "reference", title, scope, topics: ["clusters"], content: [explorer(result, clusters)] },
+    ...details(result, clusters),
+  ];
 }
 
 function sectionsOf(result: Result, clusters: Clusters) {
@@ -61,7 +64,10 @@ export function layOut(result: Result) {
   const drawn = sections.map((section) => drawSection(summary, section));
   const topics = ["umap", ...sections.flatMap((section) => section.topics ?? [])];
   return [
-    header(summary, sections.filter((_, at) => drawn[at])),
+    header(
+      summary,
+      sections.filter((_, at) => drawn[at]),
+    ),
     html("div", { class: "overview" }, atOneSetting && tiles(summary), findings(summary, topics)),
     atOneSetting ? explorer(result, clusters) : null,
     notices(summary),

@@ -27,7 +27,9 @@ if (main) {
   show(main)
     .catch((error: unknown) => {
       console.error(error);
-      main.prepend(`This report could not be drawn in full; the file may be damaged, or the browser too old. ${String(error)}`);
+      main.replaceChildren(
+        `This report could not be drawn; the file may be damaged, or the browser too old. ${String(error)}`,
+      );
     })
     .finally(() => main.setAttribute("aria-busy", "false"));
 }

@@ -25,7 +25,9 @@ const pixels = (page) => page.$eval("#umap canvas", (canvas) => canvas.toDataURL
 /** The number of cells of each colour in the saved map, descending. */
 async function cellsByColour(page) {
   const counts = new Map();
-  for (const [, path, colour] of (await save(page, "umap", "SVG")).toString().matchAll(/<path d="(M[^"]*h0)" stroke="([^"]*)"/g)) {
+  for (const [, path, colour] of (await save(page, "umap", "SVG"))
+    .toString()
+    .matchAll(/<path d="(M[^"]*h0)" stroke="([^"]*)"/g)) {
     counts.set(colour, (counts.get(colour) ?? 0) + path.split("M").length - 1);
   }
   return [...counts.values()].sort((a, b) => b - a);
@@ -60,7 +62,8 @@ test("the runs play until another view is chosen", () =>
 test("a cluster selected anywhere is highlighted everywhere", () =>
   reports.open("out", async (page) => {
     const unselected = await pixels(page);
-    const highlighted = () => page.$$eval(".selected", (all) => [...new Set(all.map((each) => each.closest("[id]").id))]);
+    const highlighted = () =>
+      page.$$eval(".selected", (all) => [...new Set(all.map((each) => each.closest("[id]").id))]);
     const selectors = [
       () => page.click("#clusters tbody tr"),
       () => page.press("#clusters tbody button", "Enter"),
@@ -91,7 +94,10 @@ test("figures save as SVG and as PNG", () =>
   reports.open("out", async (page) => {
     for (const figure of await drawnFigures(page)) {
       const text = (await save(page, figure, "SVG")).toString();
-      const root = await page.evaluate((text) => new DOMParser().parseFromString(text, "image/svg+xml").querySelector("parsererror, text")?.tagName, text);
+      const root = await page.evaluate(
+        (text) => new DOMParser().parseFromString(text, "image/svg+xml").querySelector("parsererror, text")?.tagName,
+        text,
+      );
       assert.equal(root, "text", figure);
     }
     const png = await save(page, "cis-histogram", "PNG");
@@ -107,9 +113,15 @@ test("the methods paragraph is copied as the summary has it", () =>
   }));
 
 test("a phone prints the page at the paper's width, and goes back to its own", () =>
-  reports.open("out", async (page) => {
-    await page.evaluate(() => addEventListener("beforeprint", () => (window.printed = document.querySelector("main").offsetWidth)));
-    await page.pdf();
-    assert.equal(await page.evaluate(() => window.printed), 960);
-    await assertTidy(page);
-  }, 390));
+  reports.open(
+    "out",
+    async (page) => {
+      await page.evaluate(() =>
+        addEventListener("beforeprint", () => (window.printed = document.querySelector("main").offsetWidth)),
+      );
+      await page.pdf();
+      assert.equal(await page.evaluate(() => window.printed), 960);
+      await assertTidy(page);
+    },
+    390,
+  ));

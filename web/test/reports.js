@@ -21,12 +21,19 @@ export class Reports {
 
   /** Writes a table with `count` rows; `columns` has a function from row to value for each column. */
   writeTable(name, count, columns) {
-    const lines = Array.from({ length: count }, (_, row) => Object.values(columns).map((value) => value(row)).join("\t"));
+    const lines = Array.from({ length: count }, (_, row) =>
+      Object.values(columns)
+        .map((value) => value(row))
+        .join("\t"),
+    );
     writeFileSync(join(this.folder, name), [Object.keys(columns).join("\t"), ...lines, ""].join("\n"));
   }
 
   readTable(name) {
-    const [names, ...rows] = readFileSync(join(this.folder, name), "utf8").replace(/\n$/, "").split("\n").map((line) => line.split("\t"));
+    const [names, ...rows] = readFileSync(join(this.folder, name), "utf8")
+      .replace(/\n$/, "")
+      .split("\n")
+      .map((line) => line.split("\t"));
     return rows.map((row) => Object.fromEntries(names.map((column, at) => [column, row[at]])));
   }
 
@@ -36,8 +43,12 @@ export class Reports {
 
   /** Hands the drawn page to `use`. Fails if it logs anything, asks for another file, or shows a broken value. */
   async open(result, use, width = 1366) {
-    this.#browser ??= chromium.launch({ executablePath: execFileSync("sh", ["-c", "command -v chromium"]).toString().trim() });
-    const page = await (await this.#browser).newPage({ viewport: { width, height: 900 }, offline: true, permissions: ["clipboard-read", "clipboard-write"] });
+    this.#browser ??= chromium.launch({
+      executablePath: execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
+    });
+    const page = await (
+      await this.#browser
+    ).newPage({ viewport: { width, height: 900 }, offline: true, permissions: ["clipboard-read", "clipboard-write"] });
     page.setDefaultTimeout(15_000);
     const address = pathToFileURL(join(this.folder, result, "report.html")).href;
     const faults = [];
@@ -49,8 +60,11 @@ export class Reports {
     try {
       await page.goto(address);
       await page.waitForSelector("main[aria-busy=false]");
-      assert.deepEqual(faults, []);
-      assert.equal(/.{0,60}(\bNaN\b|undefined|\bnull\b|Infinity|\[object).{0,60}/.exec(await page.innerHTML("main"))?.[0], undefined);
+      assert.equal(faults.length, 0, `${faults.join("\n")}\n${(await page.textContent("main")).slice(0, 200)}`);
+      assert.equal(
+        /.{0,60}(\bNaN\b|undefined|\bnull\b|Infinity|\[object).{0,60}/.exec(await page.innerHTML("main"))?.[0],
+        undefined,
+      );
       await use(page);
       assert.deepEqual(faults, []);
     } finally {
@@ -74,7 +88,10 @@ export async function assertTidy(page) {
   const faults = await page.evaluate(() => {
     const found = document.documentElement.scrollWidth > innerWidth ? ["The page is wider than the window"] : [];
     for (const figure of document.querySelectorAll("figure")) {
-      const texts = [...figure.querySelectorAll("text")].map((text) => ({ text: text.textContent, box: text.getBoundingClientRect() }));
+      const texts = [...figure.querySelectorAll("text")].map((text) => ({
+        text: text.textContent,
+        box: text.getBoundingClientRect(),
+      }));
       texts.forEach((a, at) => {
         for (const b of texts.slice(0, at)) {
           const across = Math.min(a.box.right, b.box.right) - Math.max(a.box.left, b.box.left);
@@ -91,7 +108,10 @@ export async function assertTidy(page) {
 
 /** Clicks a figure's button to save it, and gives the file's bytes. */
 export async function save(page, figure, format) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(`#${figure} .save >> text=${format}`)]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.click(`#${figure} .save >> text=${format}`),
+  ]);
   assert.equal(download.suggestedFilename(), `${figure}.${format.toLowerCase()}`);
   return readFileSync(await download.path());
 }

@@ -1,7 +1,10 @@
 // Results at the edges: odd names, and very few or very many of everything.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { assertTidy, drawnFigures, islands, noise, Reports, runColumns, save } from "./reports.js";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { assertTidy, islands, noise, Reports, runColumns, save } from "./reports.js";
 
 const reports = new Reports();
 after(() => reports.close());
@@ -9,10 +12,10 @@ after(() => reports.close());
 const cell = (row) => `c${row}`;
 
 /** Compares `runs` runs of `cells` cells, with coordinates if they have `groupOf`. */
-function compare(name, { cells, runs, labelOf, groupOf }, ...options) {
+function compare(name, { cells, runs, labelOf, groupOf }) {
   reports.writeTable(`${name}.tsv`, cells, { cell, ...runColumns(runs, labelOf) });
   if (groupOf) reports.writeTable(`${name}_places.tsv`, cells, { cell, ...islands(groupOf) });
-  reports.reseed("compare", `${name}.tsv`, "-o", name, ...(groupOf ? ["--embedding", `${name}_places.tsv`] : []), ...options);
+  reports.reseed("compare", `${name}.tsv`, "-o", name, ...(groupOf ? ["--embedding", `${name}_places.tsv`] : []));
 }
 
 test("names that hold HTML appear as text", async () => {
@@ -27,7 +30,18 @@ test("names that hold HTML appear as text", async () => {
     condition: (row) => (row % 2 ? "<b>ill</b>" : "<b>well</b>"),
   });
   const columns = ["--key", "<u>type", "--annotation", "<u>type", "--sample", "sample", "--condition", "condition"];
-  reports.reseed("audit", "--embedding", embedding, "--metadata", metadata, ...columns, "--seeds", "3", "-o", "<b>names");
+  reports.reseed(
+    "audit",
+    "--embedding",
+    embedding,
+    "--metadata",
+    metadata,
+    ...columns,
+    "--seeds",
+    "3",
+    "-o",
+    "<b>names",
+  );
   await reports.open("<b>names", async (page) => {
     assert.deepEqual((await page.locator("#clusters .name").allTextContents()).sort(), [...names].sort());
     await page.locator("#clusters .name", { hasText: names[0] }).click();
@@ -63,12 +77,16 @@ test("45 clusters and 300 runs stay readable", async () => {
   const labelOf = (row, run) => (noise(groupOf(row), run) < groupOf(row) / 200 ? groupOf(row) - 1 : groupOf(row));
   compare("many", { cells: 900, runs: 300, labelOf, groupOf });
   for (const width of [1366, 390]) {
-    await reports.open("many", async (page) => {
-      assert.equal(await page.locator("#clusters tbody tr").count(), 45);
-      assert.ok((await page.locator("#umap .labels text").count()) >= 40);
-      assert.match(await page.textContent("#ari-heat-map"), /first 100 of 300 runs/);
-      await assertTidy(page);
-    }, width);
+    await reports.open(
+      "many",
+      async (page) => {
+        assert.equal(await page.locator("#clusters tbody tr").count(), 45);
+        assert.ok((await page.locator("#umap .labels text").count()) >= 40);
+        assert.match(await page.textContent("#ari-heat-map"), /first 100 of 300 runs/);
+        await assertTidy(page);
+      },
+      width,
+    );
   }
 });
 
@@ -80,11 +98,31 @@ test("a cluster for each cell is cut short, and says so", async () => {
   });
 });
 
+/** Changes the text of the payload's element in a report. */
+function alter(result, change) {
+  const path = join(reports.folder, result, "report.html");
+  writeFileSync(path, readFileSync(path, "utf8").replace(/(?<=<script id="payload"[^>]*>)[^<]*/, change));
+}
+
+// It takes over 100,000 cells to make the binary thin them, which its own tests do.
 test("the page says when it draws only some of the cells", async () => {
-  const groupOf = (row) => (row < 100 ? 3 : row % 3);
-  compare("large", { cells: 81_000, runs: 2, labelOf: groupOf, groupOf }, "--only", "boundaries", "--k", "3");
-  await reports.open("large", async (page) => {
-    assert.ok((await drawnFigures(page)).includes("cis-by-distance"));
-    assert.match(await page.textContent("#cis-by-distance"), /Of 81,000 cells, 80,000 are drawn: all those of rare clusters/);
+  compare("thinned", { cells: 60, runs: 2, labelOf: (row) => row % 3, groupOf: (row) => row % 3 });
+  alter("thinned", (text) => {
+    const payload = JSON.parse(gunzipSync(Buffer.from(text, "base64")));
+    return gzipSync(JSON.stringify({ ...payload, thinning: { cells: 287_269, complete: true } })).toString("base64");
   });
+  await reports.open("thinned", async (page) => {
+    for (const figure of ["#umap", "#cis-by-distance"]) {
+      assert.match(await page.textContent(figure), /Of 287,269 cells, 60 are drawn: all those of rare clusters/);
+    }
+  });
+});
+
+test("a damaged report fails openly", async () => {
+  compare("damaged", { cells: 60, runs: 2, labelOf: (row) => row % 3 });
+  alter("damaged", (text) => text.slice(0, 400));
+  await assert.rejects(
+    reports.open("damaged", () => {}),
+    /This report could not be drawn/,
+  );
 });

@@ -21,7 +21,11 @@ export function plot(width: number, options: Plot.PlotOptions) {
 }
 
 /** A chart with a row for each of `names`, as tall as they need. */
-export function rowPlot(width: number, names: string[], options: Plot.PlotOptions, rowHeight = 20) {
+export function rowPlot(
+  width: number,
+  names: string[],
+  { rowHeight = 20, ...options }: Plot.PlotOptions & { rowHeight?: number },
+) {
   const marginTop = options.y?.label ? 20 : 8;
   const room = widest(names, width / 3);
   return plot(width, {
@@ -59,7 +63,12 @@ export function logShare(shares: number[], most: number, width: number): Plot.Sc
   const steps = width / Math.log10(most / least) > 110 ? [1, 3] : [1];
   const ticks = [1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1].flatMap((power) => steps.map((step) => step * power));
   const tickFormat = (share: number) => `${Number((100 * share).toPrecision(1))}%`;
-  return { type: "log", domain: [least, most], ticks: ticks.filter((tick) => tick >= least && tick <= most), tickFormat };
+  return {
+    type: "log",
+    domain: [least, most],
+    ticks: ticks.filter((tick) => tick >= least && tick <= most),
+    tickFormat,
+  };
 }
 
 /** A scale from 0 that has a length even if all `values` are 0. */
@@ -91,7 +100,11 @@ export function tip<Row>(text: (row: Row) => string) {
 }
 
 /** Mark options that tie each element to the cluster of its row, and perhaps to a second cluster. */
-export function linked<Row extends object>(rows: Row[], cluster: (row: Row) => string | undefined, partner?: (row: Row) => string) {
+export function linked<Row extends object>(
+  rows: Row[],
+  cluster: (row: Row) => string | undefined,
+  partner?: (row: Row) => string,
+) {
   const render: Plot.RenderFunction = (index, scales, values, dimensions, context, next) => {
     const group = next?.(index, scales, values, dimensions, context) ?? null;
     index.forEach((position, order) => {
@@ -146,7 +159,12 @@ export function legend(width: number, keys: Key[]) {
     if (left > 0 && left + 18 + textWidth(text) > width) [left, line] = [0, line + 1];
     const transform = `translate(${left + 6},${10 + 20 * line})`;
     left += textWidth(text) + 34;
-    return svg("g", { transform }, svg("path", { d: SYMBOLS[shape], fill: colour }), svg("text", { x: 12, y: 4 }, text));
+    return svg(
+      "g",
+      { transform },
+      svg("path", { d: SYMBOLS[shape], fill: colour }),
+      svg("text", { x: 12, y: 4 }, text),
+    );
   });
   return picture(width, 20 * line + 22, ...items);
 }

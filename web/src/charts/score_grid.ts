@@ -27,7 +27,16 @@ export interface GridOptions {
 }
 
 export function scoreGrid(width: number, scores: Score[], options: GridOptions) {
-  const { rows, palest, darkest, keys, rowsAreClusters, columnLabel, spell = twoPlaces, colours = INSTABILITY } = options;
+  const {
+    rows,
+    palest,
+    darkest,
+    keys,
+    rowsAreClusters,
+    columnLabel,
+    spell = twoPlaces,
+    colours = INSTABILITY,
+  } = options;
   const columns = [...new Set(scores.map((each) => each.column))];
   const depth = (each: Score) => (each.score - palest) / (darkest - palest || 1);
   const columnWidth = (width - widest(rows, width / 3) - 32) / columns.length;
@@ -35,14 +44,27 @@ export function scoreGrid(width: number, scores: Score[], options: GridOptions) 
   return [
     ramp(width, colours, ...keys),
     rowPlot(width, rows, {
+      rowHeight: rows.length > 12 ? 19 : 32,
       x: { type: "band", domain: columns, axis: null, grid: false, padding: 0.04 },
       y: { label: rowsAreClusters ? "Cluster" : null, padding: 0.08 },
       color: shades(colours, 0, 1),
       marks: [
-        Plot.axisX({ label: columnLabel ?? null, labelOffset: 36, labelAnchor: "center", tickSize: 0, lineWidth: columnWidth / 13 }),
+        Plot.axisX({
+          label: columnLabel ?? null,
+          labelOffset: 36,
+          labelAnchor: "center",
+          tickSize: 0,
+          lineWidth: columnWidth / 13,
+        }),
         Plot.cell(scores, { ...place, fill: depth, rx: 2, ...tip((each: Score) => each.words) }),
-        columnWidth > 28 ? Plot.text(scores, { ...place, text: (each: Score) => spell(each.score), fill: (each: Score) => (depth(each) > 0.55 ? "white" : INK) }) : null,
+        columnWidth > 28
+          ? Plot.text(scores, {
+              ...place,
+              text: (each: Score) => spell(each.score),
+              fill: (each: Score) => (depth(each) > 0.55 ? "white" : INK),
+            })
+          : null,
       ],
-    }, rows.length > 12 ? 19 : 32),
+    }),
   ];
 }

@@ -42,7 +42,10 @@ export function groupLabels<P extends Point>(points: P[], groupOf: (point: P, po
   return [...groups]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([text, members]) => {
-      const { x, y } = nearest(members, { x: middle(members.map((each) => each.x)), y: middle(members.map((each) => each.y)) });
+      const { x, y } = nearest(members, {
+        x: middle(members.map((each) => each.x)),
+        y: middle(members.map((each) => each.y)),
+      });
       return { text, x, y, reach: 1.5 * middle(members.map((each) => Math.hypot(each.x - x, each.y - y))) };
     });
 }

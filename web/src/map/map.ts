@@ -86,7 +86,8 @@ class CellMap {
   private cloud(width: number): Cloud {
     const height = Math.round(Math.min(410, 0.95 * width));
     const domains = this.frame(width - MARGIN, height - MARGIN);
-    const labels = this.step === 0 ? this.consensusLabels : groupLabels(this.cells, this.clusterOf()).slice(0, MOST_LABELS);
+    const labels =
+      this.step === 0 ? this.consensusLabels : groupLabels(this.cells, this.clusterOf()).slice(0, MOST_LABELS);
     const axis = { ticks: [], grid: false, labelOffset: 14 };
     const scales = {
       x: { domain: domains.x, range: [MARGIN, width] },
@@ -117,7 +118,8 @@ class CellMap {
     if (this.byInstability) return ramp(width, INSTABILITY, "Never moves", "Moves in 60% of runs or more");
     const run = this.result.runs[this.step - 1];
     const usual = this.result.summary.consensus?.stored ? "stored" : "usual";
-    const label = run === undefined ? `Coloured by their ${usual} cluster` : `Larger dots left their ${usual} cluster in ${run}`;
+    const label =
+      run === undefined ? `Coloured by their ${usual} cluster` : `Larger dots left their ${usual} cluster in ${run}`;
     return legend(width, [{ label, colour: "#8a949e", symbol: "circle" }]);
   }
 
@@ -131,7 +133,9 @@ export function cellMap(result: Result, clusters: Clusters) {
   const cells = result.has("cells", "umap_1") && result.has("cells", "consensus") ? readCells(result) : [];
   if (cells.length === 0) return null;
   const map = new CellMap(result, clusters, cells);
-  const clusterCounts = new Map(result.rows("runs", { run: "text", clusters: "number?" }).map((row) => [row.run, row.clusters]));
+  const clusterCounts = new Map(
+    result.rows("runs", { run: "text", clusters: "number?" }).map((row) => [row.run, row.clusters]),
+  );
 
   const describe = (step: number) => {
     const run = result.runs[step - 1];
@@ -150,7 +154,10 @@ export function cellMap(result: Result, clusters: Clusters) {
   });
 
   const allRuns = result.summary.agreement?.runs ?? 0;
-  const fewerRuns = result.runs.length < allRuns ? ` The slider has the first ${count(result.runs.length)} of ${count(allRuns)} runs.` : "";
+  const fewerRuns =
+    result.runs.length < allRuns
+      ? ` The slider has the first ${count(result.runs.length)} of ${count(allRuns)} runs.`
+      : "";
   const notes = thinningNote(result, cells.length) + fewerRuns;
   const figure: Figure = new Figure({
     name: "umap",

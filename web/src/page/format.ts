@@ -3,7 +3,8 @@
 const MISSING = "–";
 
 function format(spell: (value: number) => string) {
-  return (value: number | null | undefined) => (value == null || Number.isNaN(value) ? MISSING : spell(value).replace("-", "−"));
+  return (value: number | null | undefined) =>
+    value == null || Number.isNaN(value) ? MISSING : spell(value).replace("-", "−");
 }
 
 export const count = format((value) =>

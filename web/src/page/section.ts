@@ -19,9 +19,20 @@ export function leftOut(part: string, reason: string) {
 /** Nothing if there is nothing to show or explain. */
 export function drawSection(summary: Summary, { id, title, scope, topics = [], content }: Section) {
   const words = [
-    ...summary.findings.filter(({ topic }) => topics.includes(topic)).map(({ text }) => html("p", { class: "lead" }, text)),
-    ...Object.entries(summary.left_out).flatMap(([part, reason]) => (topics.includes(part) ? leftOut(part, reason) : [])),
+    ...summary.findings
+      .filter(({ topic }) => topics.includes(topic))
+      .map(({ text }) => html("p", { class: "lead" }, text)),
+    ...Object.entries(summary.left_out).flatMap(([part, reason]) =>
+      topics.includes(part) ? leftOut(part, reason) : [],
+    ),
   ];
   if (words.length === 0 && !content.some(Boolean)) return null;
-  return html("section", { id }, html("h2", {}, title), scope && html("p", { class: "reading" }, scope), ...words, html("div", { class: "grid" }, ...content));
+  return html(
+    "section",
+    { id },
+    html("h2", {}, title),
+    scope && html("p", { class: "reading" }, scope),
+    ...words,
+    html("div", { class: "grid" }, ...content),
+  );
 }

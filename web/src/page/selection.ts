@@ -33,7 +33,12 @@ export function toggleCluster(cluster: string | null) {
 /** Stays in sight while a cluster is selected, to say why the rest has faded. */
 export function selectionNote() {
   const name = html("span", {});
-  const note = html("div", { id: "selection", hidden: "" }, name, button("Show all", () => toggleCluster(null)));
+  const note = html(
+    "div",
+    { id: "selection", hidden: "" },
+    name,
+    button("Show all", () => toggleCluster(null)),
+  );
   onSelection(() => {
     note.hidden = selected === null;
     name.textContent = `Cluster ${selected ?? ""} is highlighted`;

@@ -12,19 +12,38 @@ export interface TableColumn<Row> {
   cell: (row: Row) => Child;
 }
 
-export function table<Row>(rows: Row[], all: (TableColumn<Row> | false)[], attributes?: (row: Row) => Record<string, string>) {
+export function table<Row>(
+  rows: Row[],
+  all: (TableColumn<Row> | false)[],
+  attributes?: (row: Row) => Record<string, string>,
+) {
   const columns = all.filter((column) => column !== false);
-  const titles = columns.map((column) => html("th", { scope: "col", class: column.class, title: column.meaning }, column.title));
+  const titles = columns.map((column) =>
+    html("th", { scope: "col", class: column.class, title: column.meaning }, column.title),
+  );
   const lines = rows.map((row) =>
-    html("tr", attributes?.(row) ?? {}, ...columns.map((column) => html("td", { class: column.class }, column.cell(row)))),
+    html(
+      "tr",
+      attributes?.(row) ?? {},
+      ...columns.map((column) => html("td", { class: column.class }, column.cell(row))),
+    ),
   );
   const element = html("table", {}, html("thead", {}, html("tr", {}, ...titles)), html("tbody", {}, ...lines));
   return html("div", { class: "scroll" }, element);
 }
 
 /** A table with a title and a line on how to read it, like a figure. */
-export function panel({ id, title, reading, wide }: { id: string; title: string; reading: string; wide?: boolean }, ...content: Child[]) {
-  return html("div", { id, class: wide ? "panel wide" : "panel" }, html("h3", {}, title), html("p", { class: "reading" }, reading), ...content);
+export function panel(
+  { id, title, reading, wide }: { id: string; title: string; reading: string; wide?: boolean },
+  ...content: Child[]
+) {
+  return html(
+    "div",
+    { id, class: wide ? "panel wide" : "panel" },
+    html("h3", {}, title),
+    html("p", { class: "reading" }, reading),
+    ...content,
+  );
 }
 
 /** A share, in figures and as a bar. */
@@ -41,5 +60,9 @@ export function verdictMark(verdict: string) {
 /** Pairs of a term and what is said of it. A pair that says nothing is left out. */
 export function facts(style: string, pairs: [string, Child][]) {
   const said = pairs.filter(([, value]) => value);
-  return html("dl", { class: style }, ...said.map(([term, value]) => html("div", {}, html("dt", {}, term), html("dd", {}, value))));
+  return html(
+    "dl",
+    { class: style },
+    ...said.map(([term, value]) => html("div", {}, html("dt", {}, term), html("dd", {}, value))),
+  );
 }

@@ -14,21 +14,40 @@ function ariDistribution(result: Result) {
   const median = result.summary.agreement?.ari_median;
   if (bins.length === 0 || median === undefined) return null;
   const lowest = Math.min(0.95, bins[0]?.low ?? 0);
-  const words = tip((bin: (typeof bins)[0]) => `ARI ${threePlaces(bin.low)} to ${threePlaces(bin.high)}\n${counted(bin.pairs, "pair")} of runs`);
+  const words = tip(
+    (bin: (typeof bins)[0]) =>
+      `ARI ${threePlaces(bin.low)} to ${threePlaces(bin.high)}\n${counted(bin.pairs, "pair")} of runs`,
+  );
   const textAnchor = median > (1 + lowest) / 2 ? "end" : "start";
   return figure({
     name: "ari-distribution",
     title: "How alike two runs are",
-    reading: "Every pair of runs gets an adjusted Rand index (ARI): 1 if their clusters are the same, 0 if unrelated. CII is 1 minus the median.",
+    reading:
+      "Every pair of runs gets an adjusted Rand index (ARI): 1 if their clusters are the same, 0 if unrelated. CII is 1 minus the median.",
     draw: (width) => [
       plot(width, {
         marginTop: 34,
         x: { label: "ARI between two runs", domain: [lowest, 1] },
         y: { label: "Pairs of runs", tickFormat: wholeNumber },
         marks: [
-          Plot.rectY(bins, { x1: "low", x2: "high", y: "pairs", fill: PALE_BLUE, insetLeft: 0.5, insetRight: 0.5, ...words }),
+          Plot.rectY(bins, {
+            x1: "low",
+            x2: "high",
+            y: "pairs",
+            fill: PALE_BLUE,
+            insetLeft: 0.5,
+            insetRight: 0.5,
+            ...words,
+          }),
           Plot.ruleX([median], { stroke: INK, strokeDasharray: "3 3" }),
-          Plot.text([median], { x: Plot.identity, text: () => `median ${threePlaces(median)}`, frameAnchor: "top", dy: -15, textAnchor, fill: INK }),
+          Plot.text([median], {
+            x: Plot.identity,
+            text: () => `median ${threePlaces(median)}`,
+            frameAnchor: "top",
+            dy: -15,
+            textAnchor,
+            fill: INK,
+          }),
         ],
       }),
     ],
@@ -50,7 +69,9 @@ function ariHeatMap(result: Result) {
   ];
   const lowest = Math.min(0.99, result.summary.agreement?.ari_min ?? 0);
   const words = tip((pair: (typeof pairs)[0]) => `${pair.run_a} and ${pair.run_b}\nARI ${threePlaces(pair.ari)}`);
-  const groups = order.flatMap(({ run, clusters }, at) => (clusters === order[at - 1]?.clusters ? [] : { run, clusters, at }));
+  const groups = order.flatMap(({ run, clusters }, at) =>
+    clusters === order[at - 1]?.clusters ? [] : { run, clusters, at },
+  );
   const all = result.summary.agreement?.runs ?? 0;
   const part = shown.size < all ? ` These are the first ${shown.size} of ${count(all)} runs.` : "";
   return figure({
@@ -59,7 +80,9 @@ function ariHeatMap(result: Result) {
     reading: `Each row and each column is a run, sorted by its number of clusters. Dark blocks are families of runs that reach much the same answer.${part}`,
     draw: (width) => {
       const side = Math.min(250, width - 90);
-      const tall = groups.filter(({ at }, group) => ((groups[group + 1]?.at ?? order.length) - at) * side >= 12 * order.length);
+      const tall = groups.filter(
+        ({ at }, group) => ((groups[group + 1]?.at ?? order.length) - at) * side >= 12 * order.length,
+      );
       const scale = { domain: order.map(({ run }) => run), axis: null, padding: 0, round: false, grid: false };
       return [
         ramp(width, DEPTH, `ARI ${twoPlaces(lowest)}`, "1, the same"),
@@ -92,8 +115,13 @@ function ariHeatMap(result: Result) {
 function convergence(result: Result) {
   const points = result.rows("convergence", { runs: "number", cii: "number", cii_low: "number", cii_high: "number" });
   if (points.length < 2) return null;
-  const words = tip((at: (typeof points)[0]) => `${at.runs} runs: CII ${threePlaces(at.cii)}\n${threePlaces(at.cii_low)} to ${threePlaces(at.cii_high)}`);
-  const answer = result.summary.agreement?.settled ? "Here more runs would change little." : "Here more runs could still change CII or a verdict.";
+  const words = tip(
+    (at: (typeof points)[0]) =>
+      `${at.runs} runs: CII ${threePlaces(at.cii)}\n${threePlaces(at.cii_low)} to ${threePlaces(at.cii_high)}`,
+  );
+  const answer = result.summary.agreement?.settled
+    ? "Here more runs would change little."
+    : "Here more runs could still change CII or a verdict.";
   return figure({
     name: "convergence",
     title: "Were there enough runs?",
@@ -116,23 +144,45 @@ const SOURCES: Record<string, string> = { all: "Both seeds", clustering: "Cluste
 
 function sources(result: Result) {
   const rows = result
-    .rows("sources", { source: "text", runs: "number", cii: "number", cii_low: "number", cii_high: "number", cells_changed: "number" })
+    .rows("sources", {
+      source: "text",
+      runs: "number",
+      cii: "number",
+      cii_low: "number",
+      cii_high: "number",
+      cells_changed: "number",
+    })
     .map((row) => ({ ...row, name: SOURCES[row.source] ?? row.source }));
   if (rows.length === 0) return null;
-  const words = tip((row: (typeof rows)[0]) => `CII ${threePlaces(row.cii)} over ${row.runs} runs\n${percent(row.cells_changed)} of cells change cluster`);
+  const words = tip(
+    (row: (typeof rows)[0]) =>
+      `CII ${threePlaces(row.cii)} over ${row.runs} runs\n${percent(row.cells_changed)} of cells change cluster`,
+  );
   return figure({
     name: "sources",
     title: "Where the variation comes from",
     reading:
       "Two steps use chance: building the neighbour graph, and clustering it. Changing only the clustering’s seed leaves the first untested. Lines are 95% intervals.",
     draw: (width) => [
-      rowPlot(width, rows.map((row) => row.name), {
-        x: { label: CII_AXIS, ...fromZero(rows.flatMap((row) => [row.cii, row.cii_high])) },
-        marks: [
-          intervalMarks(rows, { y: "name", x: "cii", x1: "cii_low", x2: "cii_high", colour: BLUE }, words),
-          Plot.text(rows, { y: "name", x: "cii", text: (row: (typeof rows)[0]) => threePlaces(row.cii), dy: -14, dx: 8, fill: INK }),
-        ],
-      }, 56),
+      rowPlot(
+        width,
+        rows.map((row) => row.name),
+        {
+          rowHeight: 56,
+          x: { label: CII_AXIS, ...fromZero(rows.flatMap((row) => [row.cii, row.cii_high])) },
+          marks: [
+            intervalMarks(rows, { y: "name", x: "cii", x1: "cii_low", x2: "cii_high", colour: BLUE }, words),
+            Plot.text(rows, {
+              y: "name",
+              x: "cii",
+              text: (row: (typeof rows)[0]) => threePlaces(row.cii),
+              dy: -14,
+              dx: 8,
+              fill: INK,
+            }),
+          ],
+        },
+      ),
     ],
   });
 }

@@ -22,7 +22,10 @@ function cisHistogram(result: Result) {
   const consensus = result.summary.consensus;
   if (bins.length === 0 || !consensus) return null;
   type Bin = (typeof bins)[0];
-  const words = tip((bin: Bin) => `CIS ${bin.high === 0 ? "0" : `${twoPlaces(bin.low)} to ${twoPlaces(bin.high)}`}\n${counted(bin.cells, "cell")}`);
+  const words = tip(
+    (bin: Bin) =>
+      `CIS ${bin.high === 0 ? "0" : `${twoPlaces(bin.low)} to ${twoPlaces(bin.high)}`}\n${counted(bin.cells, "cell")}`,
+  );
   const tallest = Math.max(...bins.map((bin) => bin.cells));
   const rounds = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((power) => [power, 3 * power]);
   const ticks = [0, ...rounds.filter((tick) => tick <= tallest && tick > tallest / 70)];
@@ -33,10 +36,25 @@ function cisHistogram(result: Result) {
     reading: `A cell’s instability score (CIS) is the share of runs that put it outside its usual cluster. ${shares}`,
     draw: (width) => [
       plot(width, {
-        x: { label: "Cell instability score (CIS)", domain: [-0.05, 1], ticks: [-0.025, 0.2, 0.4, 0.6, 0.8, 1], tickFormat: (at: number) => (at < 0 ? "0" : String(at)) },
+        x: {
+          label: "Cell instability score (CIS)",
+          domain: [-0.05, 1],
+          ticks: [-0.025, 0.2, 0.4, 0.6, 0.8, 1],
+          tickFormat: (at: number) => (at < 0 ? "0" : String(at)),
+        },
         y: { label: "Cells (square-root scale)", type: "sqrt", ticks, tickFormat: wholeNumber },
         color: shades(INSTABILITY, 0, 0.6),
-        marks: [Plot.rectY(bins, { x1: (bin: Bin) => bin.high - 0.05, x2: "high", y: "cells", fill: "high", insetLeft: 0.5, insetRight: 0.5, ...words })],
+        marks: [
+          Plot.rectY(bins, {
+            x1: (bin: Bin) => bin.high - 0.05,
+            x2: "high",
+            y: "cells",
+            fill: "high",
+            insetLeft: 0.5,
+            insetRight: 0.5,
+            ...words,
+          }),
+        ],
       }),
     ],
   });
@@ -58,9 +76,20 @@ function cisByDistance(result: Result, clusters: Clusters) {
     followsSelection: true,
     draw: (width) => {
       const over = plot(width, {
-        x: { label: "Distance from the border (standard deviations)", domain: [Math.max(NEAREST, bins[0]?.low ?? 0), Math.min(FARTHEST, bins.at(-1)?.high ?? 0)], clamp: true },
+        x: {
+          label: "Distance from the border (standard deviations)",
+          domain: [Math.max(NEAREST, bins[0]?.low ?? 0), Math.min(FARTHEST, bins.at(-1)?.high ?? 0)],
+          clamp: true,
+        },
         y: { label: "CIS", domain: [0, highest], nice: true, inset: 4 },
-        marks: [Plot.lineY(bins, { x: (bin: (typeof bins)[0]) => (bin.low + bin.high) / 2, y: "mean_cis", stroke: INK, strokeWidth: 2 })],
+        marks: [
+          Plot.lineY(bins, {
+            x: (bin: (typeof bins)[0]) => (bin.low + bin.high) / 2,
+            y: "mean_cis",
+            stroke: INK,
+            strokeWidth: 2,
+          }),
+        ],
       });
       const [x, y, selected] = [over.scale("x"), over.scale("y"), selectedCluster()];
       const radius = Math.min(2, 0.6 + cellRadius(cells.length, 270 * width));
@@ -70,7 +99,10 @@ function cisByDistance(result: Result, clusters: Clusters) {
         const colour = chosen ? clusters.colour(consensus) : selected === null ? PALE_BLUE : "#e1e5e9";
         layers.add(x?.apply(boundary_sd) as number, y?.apply(cis) as number, colour, radius, Number(chosen));
       }
-      return [legend(width, [{ label: "Mean CIS at that distance", colour: INK, symbol: "line" }]), { over, layers: layers.bottomUp() }];
+      return [
+        legend(width, [{ label: "Mean CIS at that distance", colour: INK, symbol: "line" }]),
+        { over, layers: layers.bottomUp() },
+      ];
     },
   });
 }
@@ -82,7 +114,8 @@ function trades(result: Result, clusters: Clusters) {
   if (all.length === 0) return null;
   type Trade = (typeof all)[0];
   const words = tip(
-    (trade: Trade) => `From ${trade.from} to ${trade.to}\n${counted(trade.cells, "cell")} in an average run, ${percent(trade.share)} of ${trade.from}\nHappens in ${percent(trade.run_share)} of runs`,
+    (trade: Trade) =>
+      `From ${trade.from} to ${trade.to}\n${counted(trade.cells, "cell")} in an average run, ${percent(trade.share)} of ${trade.from}\nHappens in ${percent(trade.run_share)} of runs`,
   );
   return figure({
     name: "trades",
@@ -101,7 +134,17 @@ function trades(result: Result, clusters: Clusters) {
           x: { label: "Cells that move in an average run" },
           y: { domain: rows.map(y), tickFormat: (row: number) => names[row] },
           marks: [
-            Plot.barX(rows, { y, x: "cells", fill: (trade: Trade) => clusters.colour(trade.from), ...words, ...linked(rows, (trade) => trade.from, (trade) => trade.to) }),
+            Plot.barX(rows, {
+              y,
+              x: "cells",
+              fill: (trade: Trade) => clusters.colour(trade.from),
+              ...words,
+              ...linked(
+                rows,
+                (trade) => trade.from,
+                (trade) => trade.to,
+              ),
+            }),
             Plot.text(rows, { y, x: "cells", text: (trade: Trade) => count(trade.cells), textAnchor: "start", dx: 5 }),
           ],
         }),
@@ -111,7 +154,13 @@ function trades(result: Result, clusters: Clusters) {
 }
 
 function transientClusters(result: Result) {
-  const rows = result.rows("transient", { cluster: "text", run_share: "number", size: "number", source: "text", source_share: "number" });
+  const rows = result.rows("transient", {
+    cluster: "text",
+    run_share: "number",
+    size: "number",
+    source: "text",
+    source_share: "number",
+  });
   if (rows.length === 0) return null;
   const list = table(
     rows.slice(0, MOST_TRADES),
@@ -124,7 +173,14 @@ function transientClusters(result: Result) {
     (row) => ({ "data-cluster": row.source }),
   );
   const rest = rows.length > MOST_TRADES ? ` These are the ${MOST_TRADES} most frequent of ${count(rows.length)}.` : "";
-  return panel({ id: "transient", title: "Clusters that only some runs find", reading: `A single run could report these as populations of their own.${rest}` }, list);
+  return panel(
+    {
+      id: "transient",
+      title: "Clusters that only some runs find",
+      reading: `A single run could report these as populations of their own.${rest}`,
+    },
+    list,
+  );
 }
 
 export function cellsSection(result: Result, clusters: Clusters): Section {
@@ -132,6 +188,11 @@ export function cellsSection(result: Result, clusters: Clusters): Section {
     id: "cells",
     title: "Cells that move",
     topics: ["boundaries", "boundary_distances"],
-    content: [cisHistogram(result), cisByDistance(result, clusters), trades(result, clusters), transientClusters(result)],
+    content: [
+      cisHistogram(result),
+      cisByDistance(result, clusters),
+      trades(result, clusters),
+      transientClusters(result),
+    ],
   };
 }

@@ -8,7 +8,8 @@ import { meter, panel, table, verdictMark } from "../page/table";
 const MOST_LISTED = 300;
 
 function grounds(cluster: Cluster | undefined) {
-  if (!cluster) return ["Select a cluster, here or in any figure, to highlight it everywhere and see why it has its verdict."];
+  if (!cluster)
+    return ["Select a cluster, here or in any figure, to highlight it everywhere and see why it has its verdict."];
   return [
     html("strong", {}, `Cluster ${cluster.cluster}`),
     ` (${counted(cluster.size, "cell")}) is ${cluster.verdict}: ${cluster.reason}.`,
@@ -20,14 +21,27 @@ function grounds(cluster: Cluster | undefined) {
 export function clusterTable(clusters: Clusters) {
   const rows = clusters.worstFirst.slice(0, MOST_LISTED);
   const name = ({ cluster }: Cluster) =>
-    html("button", { type: "button", class: "name" }, html("i", { style: `background:${clusters.colour(cluster)}` }), cluster);
+    html(
+      "button",
+      { type: "button", class: "name" },
+      html("i", { style: `background:${clusters.colour(cluster)}` }),
+      cluster,
+    );
   const list = table(
     rows,
     [
       { title: "Cluster", cell: name },
       { title: "Cells", class: "number", cell: (row) => count(row.size) },
-      { title: "Verdict", meaning: "Stable means repeatable, not biologically real.", cell: (row) => verdictMark(row.verdict) },
-      { title: "Recovered", meaning: "The share of runs that find the cluster again.", cell: (row) => meter(row.recovery) },
+      {
+        title: "Verdict",
+        meaning: "Stable means repeatable, not biologically real.",
+        cell: (row) => verdictMark(row.verdict),
+      },
+      {
+        title: "Recovered",
+        meaning: "The share of runs that find the cluster again.",
+        cell: (row) => meter(row.recovery),
+      },
       rows.some((row) => row.merges_with) && {
         title: "Merges with",
         meaning: "The cluster that it joins most often, in the runs where it joins any.",
@@ -62,5 +76,9 @@ export function clusterTable(clusters: Clusters) {
   const all = clusters.worstFirst.length;
   const rest = all > rows.length ? ` These are the weakest ${rows.length}; clusters.tsv has them all.` : "";
   const title = all === 1 ? "The cluster" : `The ${count(all)} clusters, weakest first`;
-  return panel({ id: "clusters", title, reading: `A run recovers a cluster when it groups nearly the same cells.${rest}` }, list, detail);
+  return panel(
+    { id: "clusters", title, reading: `A run recovers a cluster when it groups nearly the same cells.${rest}` },
+    list,
+    detail,
+  );
 }

@@ -15,7 +15,8 @@ type Marker = Row<typeof MARKER>;
 const NAMED_GENES = 20;
 
 const words = tip(
-  (marker: Marker) => `${marker.gene}, marker ${marker.rank} of cluster ${marker.cluster}\nListed in ${percent(marker.frequency)} of runs\nlog2 fold change ${twoPlaces(marker.avg_log2FC)}`,
+  (marker: Marker) =>
+    `${marker.gene}, marker ${marker.rank} of cluster ${marker.cluster}\nListed in ${percent(marker.frequency)} of runs\nlog2 fold change ${twoPlaces(marker.avg_log2FC)}`,
 );
 
 function allMarkers(markers: Marker[], clusters: Clusters) {
@@ -27,36 +28,61 @@ function allMarkers(markers: Marker[], clusters: Clusters) {
     draw: (width) => [
       ramp(width, INSTABILITY, "In every run", "In none"),
       rowPlot(width, clusters.charted, {
+        rowHeight: clusters.charted.length > 16 ? 16 : 24,
         x: { label: "Rank of the marker", grid: false, ticks: [1, 10, 20, 30, 40, 50] },
         y: { label: "Cluster", padding: 0.12 },
         color: shades(INSTABILITY, 1, 0),
         marks: [
-          Plot.barX(rows, { y: "cluster", x1: (row: Marker) => row.rank - 0.5, x2: (row: Marker) => row.rank + 0.5, fill: "frequency", insetRight: 0.7, ...words, ...linked(rows, (row) => row.cluster) }),
+          Plot.barX(rows, {
+            y: "cluster",
+            x1: (row: Marker) => row.rank - 0.5,
+            x2: (row: Marker) => row.rank + 0.5,
+            fill: "frequency",
+            insetRight: 0.7,
+            ...words,
+            ...linked(rows, (row) => row.cluster),
+          }),
         ],
-      }, clusters.charted.length > 16 ? 16 : 24),
+      }),
     ],
   });
 }
 
 function oneClustersMarkers(markers: Marker[], clusters: Clusters) {
-  const weakest = clusters.worstFirst.find(({ cluster }) => markers.some((marker) => marker.cluster === cluster))?.cluster;
+  const weakest = clusters.worstFirst.find(({ cluster }) =>
+    markers.some((marker) => marker.cluster === cluster),
+  )?.cluster;
   return figure({
     name: "markers-of-cluster",
     title: "One cluster’s best markers",
-    reading: "The genes of the selected cluster, or else of the weakest, best first. The longer a bar, the less that gene depends on the seed.",
+    reading:
+      "The genes of the selected cluster, or else of the weakest, best first. The longer a bar, the less that gene depends on the seed.",
     followsSelection: true,
     draw: (width) => {
       const cluster = selectedCluster() ?? weakest ?? "";
-      const rows = markers.filter((marker) => marker.cluster === cluster && marker.rank <= NAMED_GENES).sort((a, b) => a.rank - b.rank);
-      const title = legend(width, [{ label: `Cluster ${cluster}${rows.length === 0 ? " has no significant marker" : ""}`, colour: clusters.colour(cluster), symbol: "circle" }]);
+      const rows = markers
+        .filter((marker) => marker.cluster === cluster && marker.rank <= NAMED_GENES)
+        .sort((a, b) => a.rank - b.rank);
+      const title = legend(width, [
+        {
+          label: `Cluster ${cluster}${rows.length === 0 ? " has no significant marker" : ""}`,
+          colour: clusters.colour(cluster),
+          symbol: "circle",
+        },
+      ]);
       if (rows.length === 0) return [title];
       return [
         title,
-        rowPlot(width, rows.map((marker) => marker.gene), {
-          x: { ...SHARE, label: "Runs that list it" },
-          color: shades(INSTABILITY, 1, 0),
-          marks: [Plot.barX(rows, { y: "gene", x1: 0, x2: "frequency", fill: "frequency", ...words })],
-        }, 16),
+        rowPlot(
+          width,
+          rows.map((marker) => marker.gene),
+          {
+            rowHeight: 16,
+            x: { ...SHARE, label: "Runs that list it" },
+            color: shades(INSTABILITY, 1, 0),
+            marks: [Plot.barX(rows, { y: "gene", x1: 0, x2: "frequency", fill: "frequency", ...words })],
+          },
+        ),
       ];
     },
   });

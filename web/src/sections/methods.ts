@@ -26,11 +26,17 @@ function record({ provenance, settings = {}, umap }: Summary) {
   const check = provenance.same_seed_check;
   const pairs: [string, Child][] = [
     ["Version", `reseed ${provenance.version}`],
-    ["Input and checksum", lines((provenance.inputs ?? []).map((input) => `${input.path}  ${input.xxh128 ?? input.input_id ?? ""}`))],
+    [
+      "Input and checksum",
+      lines((provenance.inputs ?? []).map((input) => `${input.path}  ${input.xxh128 ?? input.input_id ?? ""}`)),
+    ],
     ["Options given", lines(Object.entries(provenance.options).map(([name, value]) => `--${name} ${value}`))],
     ["Settings", chosen.map(([name, value]) => `${name}: ${spelt(name, value)}`).join(" · ")],
     ["Same seed again", check && `${check.identical ? "The same" : "Different"} clusters (${check.runs.join(", ")})`],
-    ["UMAP", umap && `${umap === "input" ? "From the input" : "Computed by reseed"}; it is for display, and enters no score`],
+    [
+      "UMAP",
+      umap && `${umap === "input" ? "From the input" : "Computed by reseed"}; it is for display, and enters no score`,
+    ],
     ["Hash of each stage", lines(Object.entries(provenance.hashes ?? {}).map(([stage, hash]) => `${stage}  ${hash}`))],
   ];
   return facts("record", pairs);
@@ -39,13 +45,35 @@ function record({ provenance, settings = {}, umap }: Summary) {
 export function methodsSection(summary: Summary): Section {
   const paragraph = html("p", { id: "paragraph" }, summary.methods);
   const status = html("span", { class: "muted", role: "status" });
-  const copier = html("p", { class: "copy" }, button("Copy the paragraph", () => void copy(paragraph, status)), status);
+  const copier = html(
+    "p",
+    { class: "copy" },
+    button("Copy the paragraph", () => void copy(paragraph, status)),
+    status,
+  );
   return {
     id: "methods",
     title: "Methods",
     content: [
-      panel({ id: "manuscript", title: "For your manuscript", reading: "What was done, and what was not tested.", wide: true }, paragraph, copier),
-      panel({ id: "provenance", title: "Provenance", reading: "The output folder also has a table behind each figure, and the full record in summary.json.", wide: true }, record(summary)),
+      panel(
+        {
+          id: "manuscript",
+          title: "For your manuscript",
+          reading: "What was done, and what was not tested.",
+          wide: true,
+        },
+        paragraph,
+        copier,
+      ),
+      panel(
+        {
+          id: "provenance",
+          title: "Provenance",
+          reading: "The output folder also has a table behind each figure, and the full record in summary.json.",
+          wide: true,
+        },
+        record(summary),
+      ),
     ],
   };
 }

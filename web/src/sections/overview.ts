@@ -33,7 +33,12 @@ export function header(summary: Summary, sections: Section[]) {
   return html(
     "header",
     {},
-    html("div", { class: "masthead" }, html("p", {}, html("strong", {}, `reseed ${summary.command}`), inputNames(summary)), html("nav", {}, ...links)),
+    html(
+      "div",
+      { class: "masthead" },
+      html("p", {}, html("strong", {}, `reseed ${summary.command}`), inputNames(summary)),
+      html("nav", {}, ...links),
+    ),
     html("h1", {}, QUESTIONS[summary.command]),
     html("p", { class: "setting" }, [said("input"), said("design")].filter(Boolean).join(" ")),
     check(said("replay"), summary.replay?.exact),
@@ -48,7 +53,10 @@ function tile(value: string, name: string, ...more: Child[]) {
 /** The three figures that sum up the runs at one setting. */
 export function tiles({ agreement, clusters }: Summary) {
   if (!agreement || !clusters) return null;
-  const interval = agreement.cii_low === null ? "" : `95% interval ${threePlaces(agreement.cii_low)} to ${threePlaces(agreement.cii_high)}`;
+  const interval =
+    agreement.cii_low === null
+      ? ""
+      : `95% interval ${threePlaces(agreement.cii_low)} to ${threePlaces(agreement.cii_high)}`;
   const parts = Object.entries(VERDICTS).map(([verdict, { colour }]) => {
     const number = clusters[verdict as keyof typeof VERDICTS];
     return number > 0 && html("i", { style: `flex:${number};background:${colour}`, title: `${number} ${verdict}` });
@@ -58,27 +66,44 @@ export function tiles({ agreement, clusters }: Summary) {
     { class: "tiles" },
     agreement.degenerate
       ? tile("–", "No verdict", html("small", {}, "these runs are degenerate"))
-      : tile(`${count(clusters.stable)} of ${count(clusters.count)}`, "clusters are stable", html("div", { class: "split" }, ...parts)),
+      : tile(
+          `${count(clusters.stable)} of ${count(clusters.count)}`,
+          "clusters are stable",
+          html("div", { class: "split" }, ...parts),
+        ),
     tile(percent(agreement.cells_changed), "of cells change cluster", html("small", {}, "between two typical runs")),
-    tile(threePlaces(agreement.cii), "instability index (CII)", html("small", {}, interval), html("small", {}, "0 is full agreement, 1 is chance")),
+    tile(
+      threePlaces(agreement.cii),
+      "instability index (CII)",
+      html("small", {}, interval),
+      html("small", {}, "0 is full agreement, 1 is chance"),
+    ),
   );
 }
 
 /** Whatever was found or left out that is not among `elsewhere`, the topics of the sections. */
 export function findings(summary: Summary, elsewhere: string[]) {
   const isHere = (topic: string) => !elsewhere.includes(topic) && !SETTING_TOPICS.includes(topic);
-  const found = summary.findings.filter(({ topic }) => isHere(topic)).map(({ topic, text }): [string, Child] => [heading(topic), text]);
+  const found = summary.findings
+    .filter(({ topic }) => isHere(topic))
+    .map(({ topic, text }): [string, Child] => [heading(topic), text]);
   const missing = Object.entries(summary.left_out)
     .filter(([part]) => isHere(part))
     .map(([part, reason]): [string, Child] => [heading(part), html("span", { class: "muted" }, `Left out. ${reason}`)]);
   const { only } = summary.provenance.options;
-  const asked = only && html("span", { class: "muted" }, `Only these were asked for, with --only: ${only.replaceAll(",", ", ")}.`);
+  const asked =
+    only && html("span", { class: "muted" }, `Only these were asked for, with --only: ${only.replaceAll(",", ", ")}.`);
   return facts("findings", [...found, ...missing, ["Parts", asked]]);
 }
 
 export function notices({ notices }: Summary) {
   if (notices.length === 0) return null;
-  return html("aside", { id: "notices" }, html("h3", {}, "Good to know"), html("ul", {}, ...notices.map((text) => html("li", {}, text))));
+  return html(
+    "aside",
+    { id: "notices" },
+    html("h3", {}, "Good to know"),
+    html("ul", {}, ...notices.map((text) => html("li", {}, text))),
+  );
 }
 
 /** Stands where the UMAP would. */

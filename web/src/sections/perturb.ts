@@ -49,23 +49,40 @@ function seedAgainstData(effects: Effect[]) {
     { part: "data_effect", label: "The change adds", colour: AMBER, symbol: "diamond", dy: 7 },
   ] as const;
   const rows = effects.map((effect) => ({ ...effect, name: kindName(effect.kind) }));
-  const reach = parts.flatMap(({ part }) => effects.flatMap((effect) => [effect[part], effect[`${part}_low`], effect[`${part}_high`]]));
-  const words = tip((effect: Effect) => `${heading(effect.change)}\nSeed ${withInterval(effect, "seed_effect")}\nData ${withInterval(effect, "data_effect")}`);
+  const reach = parts.flatMap(({ part }) =>
+    effects.flatMap((effect) => [effect[part], effect[`${part}_low`], effect[`${part}_high`]]),
+  );
+  const words = tip(
+    (effect: Effect) =>
+      `${heading(effect.change)}\nSeed ${withInterval(effect, "seed_effect")}\nData ${withInterval(effect, "data_effect")}`,
+  );
   return figure({
     name: "seed-against-data",
     title: "Seed against data",
-    reading: "How far the clusters move, in two parts, with 95% intervals. Where the diamond is at 0, changing the data does no more than changing the seed.",
+    reading:
+      "How far the clusters move, in two parts, with 95% intervals. Where the diamond is at 0, changing the data does no more than changing the seed.",
     draw: (width) => [
       legend(width, [...parts]),
-      rowPlot(width, rows.map((row) => row.name), {
-        x: { label: "Disagreement (1 − ARI)", ...fromZero(reach) },
-        marks: [
-          stripes(rows.map((row) => row.name)),
-          Plot.ruleX([0], { stroke: MUTED }),
-          parts.map(({ part, colour, symbol, dy }) => intervalMarks(rows, { y: "name", x: part, x1: `${part}_low`, x2: `${part}_high`, colour, dy }, { symbol })),
-          Plot.tip(rows, Plot.pointerY({ y: "name", x: "data_effect", title: words.title, ...words.tip })),
-        ],
-      }, 54),
+      rowPlot(
+        width,
+        rows.map((row) => row.name),
+        {
+          rowHeight: 54,
+          x: { label: "Disagreement (1 − ARI)", ...fromZero(reach) },
+          marks: [
+            stripes(rows.map((row) => row.name)),
+            Plot.ruleX([0], { stroke: MUTED }),
+            parts.map(({ part, colour, symbol, dy }) =>
+              intervalMarks(
+                rows,
+                { y: "name", x: part, x1: `${part}_low`, x2: `${part}_high`, colour, dy },
+                { symbol },
+              ),
+            ),
+            Plot.tip(rows, Plot.pointerY({ y: "name", x: "data_effect", title: words.title, ...words.tip })),
+          ],
+        },
+      ),
     ],
   });
 }
@@ -86,12 +103,23 @@ function clustersUnderChange(result: Result, clusters: Clusters) {
     name: "clusters-under-change",
     title: "Which clusters give way",
     reading: `Each cluster’s overlap with its best match (mean Jaccard index; 1 is the same cells). Under 0.75 it gives way. A dash: too few cells to judge.${clusters.chartedNote}`,
-    draw: (width) => scoreGrid(width, shown, { rows, palest: 1, darkest: 0.5, keys: ["Holds (1)", "Dissolves (0.5 or less)"], rowsAreClusters: true }),
+    draw: (width) =>
+      scoreGrid(width, shown, {
+        rows,
+        palest: 1,
+        darkest: 0.5,
+        keys: ["Holds (1)", "Dissolves (0.5 or less)"],
+        rowsAreClusters: true,
+      }),
   });
 }
 
 function effectTable(effects: Effect[]) {
-  const part = (title: string, name: Part) => ({ title, class: "number", cell: (effect: Effect) => withInterval(effect, name) });
+  const part = (title: string, name: Part) => ({
+    title,
+    class: "number",
+    cell: (effect: Effect) => withInterval(effect, name),
+  });
   const list = table(effects, [
     { title: "Change", class: "prose", cell: (effect) => heading(effect.change) },
     { title: "What moves the clusters", cell: (effect) => effect.answer },
@@ -100,7 +128,8 @@ function effectTable(effects: Effect[]) {
     part("Data", "data_effect"),
     part("Interaction", "interaction"),
   ]);
-  const reading = "Disagreement with the original (1 − ARI), with 95% intervals. The interaction is how much more the seed matters once the data have changed.";
+  const reading =
+    "Disagreement with the original (1 − ARI), with 95% intervals. The interaction is how much more the seed matters once the data have changed.";
   return panel({ id: "effects", title: "The effects in numbers", reading, wide: true }, list);
 }
 

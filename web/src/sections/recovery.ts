@@ -26,21 +26,41 @@ export const rareLine = () => Plot.ruleX([RARE_SHARE], { stroke: MUTED, strokeDa
 function recoveryBySize(clusters: Clusters) {
   const rows = clusters.worstFirst.filter((row) => row.share > 0 && row.recovery >= 0);
   if (rows.length < 2) return null;
-  const words = tip((row: Cluster) => `Cluster ${row.cluster}, ${counted(row.size, "cell")}\nRecovered in ${percent(row.recovery)} of runs`);
-  const labels = rows.filter((row) => row.verdict !== "stable").slice(0, 200).map((row) => ({ text: row.cluster, x: row.share, y: row.recovery }));
+  const words = tip(
+    (row: Cluster) =>
+      `Cluster ${row.cluster}, ${counted(row.size, "cell")}\nRecovered in ${percent(row.recovery)} of runs`,
+  );
+  const labels = rows
+    .filter((row) => row.verdict !== "stable")
+    .slice(0, 200)
+    .map((row) => ({ text: row.cluster, x: row.share, y: row.recovery }));
   return figure({
     name: "recovery-by-size",
     title: "Are small clusters lost?",
-    reading: "Each mark is a cluster. Those left of the dashed line are rare, with under 2% of the cells; the lower a mark, the fewer runs find it. Those not stable are named.",
+    reading:
+      "Each mark is a cluster. Those left of the dashed line are rare, with under 2% of the cells; the lower a mark, the fewer runs find it. Those not stable are named.",
     draw: (width) => [
       legend(width, VERDICT_KEYS),
       plot(width, {
         height: 300,
         ...VERDICT_SCALES,
-        ...recoveryAxes(rows.map((row) => row.share), width),
+        ...recoveryAxes(
+          rows.map((row) => row.share),
+          width,
+        ),
         marks: [
           rareLine(),
-          Plot.dot(rows, { x: "share", y: "recovery", fill: "verdict", symbol: "verdict", r: 5, stroke: "white", strokeWidth: 0.75, ...words, ...linked(rows, (row) => row.cluster) }),
+          Plot.dot(rows, {
+            x: "share",
+            y: "recovery",
+            fill: "verdict",
+            symbol: "verdict",
+            r: 5,
+            stroke: "white",
+            strokeWidth: 0.75,
+            ...words,
+            ...linked(rows, (row) => row.cluster),
+          }),
           labelMark(labels),
         ],
       }),
@@ -58,23 +78,36 @@ const FATES = [
 type Fates = Record<(typeof FATES)[number]["column"], number> & { name: string; merges_with: string; jaccard: number };
 
 function drawFates(width: number, rows: Fates[], areClusters: boolean) {
-  const bars = rows.flatMap((row) => FATES.map((fate) => ({ ...row, ...fate, share: row[fate.column] }))).filter((bar) => bar.share > 0);
+  const bars = rows
+    .flatMap((row) => FATES.map((fate) => ({ ...row, ...fate, share: row[fate.column] })))
+    .filter((bar) => bar.share > 0);
   const words = tip((bar: (typeof bars)[0]) => {
     const partner = bar.column === "merged" ? `, most often with ${bar.merges_with}` : "";
     return `${bar.name}\n${bar.label} in ${percent(bar.share)} of runs${partner}`;
   });
   return [
     legend(width, [...FATES]),
-    rowPlot(width, rows.map((row) => row.name), {
-      y: { label: areClusters ? "Cluster" : "Type" },
-      marginRight: 56,
-      x: { ...SHARE, label: "Share of runs" },
-      marks: [
-        Plot.barX(bars, { y: "name", x: "share", fill: "colour", ...words, ...(areClusters && linked(bars, (bar) => bar.name)) }),
-        Plot.text(rows, { y: "name", text: (row: Fates) => twoPlaces(row.jaccard), frameAnchor: "right", dx: 50 }),
-        Plot.text(["Overlap"], { frameAnchor: "top-right", dx: 50, dy: -17 }),
-      ],
-    }, rows.length > 16 ? 16 : 24),
+    rowPlot(
+      width,
+      rows.map((row) => row.name),
+      {
+        rowHeight: rows.length > 16 ? 16 : 24,
+        y: { label: areClusters ? "Cluster" : "Type" },
+        marginRight: 56,
+        x: { ...SHARE, label: "Share of runs" },
+        marks: [
+          Plot.barX(bars, {
+            y: "name",
+            x: "share",
+            fill: "colour",
+            ...words,
+            ...(areClusters && linked(bars, (bar) => bar.name)),
+          }),
+          Plot.text(rows, { y: "name", text: (row: Fates) => twoPlaces(row.jaccard), frameAnchor: "right", dx: 50 }),
+          Plot.text(["Overlap"], { frameAnchor: "top-right", dx: 50, dy: -17 }),
+        ],
+      },
+    ),
   ];
 }
 
@@ -91,11 +124,20 @@ function clusterFates(clusters: Clusters) {
 
 function typeFates(result: Result) {
   const types = result
-    .rows("annotation", { type: "text", recovery: "number", merged: "number", split: "number", scattered: "number", jaccard: "number", merges_with: "text" })
+    .rows("annotation", {
+      type: "text",
+      recovery: "number",
+      merged: "number",
+      split: "number",
+      scattered: "number",
+      jaccard: "number",
+      merges_with: "text",
+    })
     .map((row) => ({ ...row, name: row.type }))
     .sort((a, b) => a.recovery - b.recovery || a.jaccard - b.jaccard);
   if (types.length === 0) return null;
-  const part = types.length > MOST_TYPES ? ` These are the ${MOST_TYPES} least recovered of ${count(types.length)}.` : "";
+  const part =
+    types.length > MOST_TYPES ? ` These are the ${MOST_TYPES} least recovered of ${count(types.length)}.` : "";
   return figure({
     name: "type-fates",
     title: "What becomes of your cell types",

@@ -27,11 +27,18 @@ const DATASET = {
 } as const;
 type Dataset = Row<typeof DATASET>;
 
-const datasetTip = tip((row: Dataset) => `${row.dataset}\nCII ${threePlaces(row.cii)}, ${count(row.clusters)} clusters, ${count(row.cells)} cells`);
+const datasetTip = tip(
+  (row: Dataset) =>
+    `${row.dataset}\nCII ${threePlaces(row.cii)}, ${count(row.clusters)} clusters, ${count(row.cells)} cells`,
+);
 
 function datasetTable(datasets: Dataset[]) {
   const column = (title: string, name: Exclude<keyof Dataset, "dataset">, spell: (value: number) => string) =>
-    datasets.some((row) => !Number.isNaN(row[name])) && { title, class: "number", cell: (row: Dataset) => spell(row[name]) };
+    datasets.some((row) => !Number.isNaN(row[name])) && {
+      title,
+      class: "number",
+      cell: (row: Dataset) => spell(row[name]),
+    };
   const list = table(datasets, [
     { title: "Dataset", class: "names", cell: (row) => row.dataset },
     column("Cells", "cells", count),
@@ -43,7 +50,8 @@ function datasetTable(datasets: Dataset[]) {
     column("Silhouette", "silhouette", twoPlaces),
     column("Markers kept", "markers_kept", percent),
   ]);
-  const reading = "The instability index (CII) is 0 if all runs agree; it is not the share of cells that change cluster. A high silhouette means well separated clusters.";
+  const reading =
+    "The instability index (CII) is 0 if all runs agree; it is not the share of cells that change cluster. A high silhouette means well separated clusters.";
   return panel({ id: "dataset-list", title: "Least stable first", reading, wide: true }, list);
 }
 
@@ -55,24 +63,52 @@ function ciiByDataset(datasets: Dataset[]) {
   return figure({
     name: "cii-by-dataset",
     title: "Instability of each dataset",
-    reading: "The further right, the more a dataset’s clusters depend on the seed. Where two intervals overlap, more runs may reverse their order.",
+    reading:
+      "The further right, the more a dataset’s clusters depend on the seed. Where two intervals overlap, more runs may reverse their order.",
     draw: (width) => [
       legend(width, keys.slice(0, datasets.some((row) => row.cii_clustering_seed >= 0) ? 2 : 1)),
-      rowPlot(width, datasets.map((row) => row.dataset), {
-        x: { label: CII_AXIS, ...fromZero(datasets.flatMap((row) => [row.cii, row.cii_high, row.cii_clustering_seed])) },
-        marks: [
-          stripes(datasets.map((row) => row.dataset)),
-          intervalMarks(datasets, { y: "dataset", x: "cii", x1: "cii_low", x2: "cii_high", colour: BLUE, dy: -3 }, datasetTip),
-          Plot.dot(datasets, { y: "dataset", x: "cii_clustering_seed", fill: AMBER, symbol: "diamond", r: 3.5, dy: 7 }),
-        ],
-      }, 34),
+      rowPlot(
+        width,
+        datasets.map((row) => row.dataset),
+        {
+          rowHeight: 34,
+          x: {
+            label: CII_AXIS,
+            ...fromZero(datasets.flatMap((row) => [row.cii, row.cii_high, row.cii_clustering_seed])),
+          },
+          marks: [
+            stripes(datasets.map((row) => row.dataset)),
+            intervalMarks(
+              datasets,
+              { y: "dataset", x: "cii", x1: "cii_low", x2: "cii_high", colour: BLUE, dy: -3 },
+              datasetTip,
+            ),
+            Plot.dot(datasets, {
+              y: "dataset",
+              x: "cii_clustering_seed",
+              fill: AMBER,
+              symbol: "diamond",
+              r: 3.5,
+              dy: 7,
+            }),
+          ],
+        },
+      ),
     ],
   });
 }
 
 const PREDICTORS = [
-  { column: "clusters", name: "the number of clusters", x: { label: "Clusters in a run (median)", tickFormat: wholeNumber } },
-  { column: "cells", name: "the number of cells", x: { label: "Cells (log scale)", type: "log", ticks: 4, tickFormat: "," } },
+  {
+    column: "clusters",
+    name: "the number of clusters",
+    x: { label: "Clusters in a run (median)", tickFormat: wholeNumber },
+  },
+  {
+    column: "cells",
+    name: "the number of cells",
+    x: { label: "Cells (log scale)", type: "log", ticks: 4, tickFormat: "," },
+  },
   { column: "silhouette", name: "separation", x: { label: "Median silhouette width" } },
 ] as const;
 
@@ -104,7 +140,10 @@ function pooledRecovery(result: Result) {
   const clusters = result.rows("recovery", { dataset: "text", cluster: "text", share: "number", recovery: "number" });
   if (clusters.length === 0) return null;
   const fit = result.rows("recovery_fit", { share: "number", recovery: "number", low: "number", high: "number" });
-  const words = tip((row: (typeof clusters)[0]) => `${row.dataset}, cluster ${row.cluster}\nRecovered in ${percent(row.recovery)} of runs`);
+  const words = tip(
+    (row: (typeof clusters)[0]) =>
+      `${row.dataset}, cluster ${row.cluster}\nRecovered in ${percent(row.recovery)} of runs`,
+  );
   const line = fit.length > 0 ? " The line is a logistic fit, with its 95% interval." : "";
   return figure({
     name: "pooled-recovery",
@@ -113,7 +152,10 @@ function pooledRecovery(result: Result) {
     draw: (width) => [
       plot(width, {
         height: 300,
-        ...recoveryAxes(clusters.map((row) => row.share), width),
+        ...recoveryAxes(
+          clusters.map((row) => row.share),
+          width,
+        ),
         marks: [
           Plot.areaY(fit, { x: "share", y1: "low", y2: "high", fill: PALE_BLUE, fillOpacity: 0.35 }),
           rareLine(),
@@ -138,7 +180,16 @@ function paperChecks(result: Result) {
 export function studySections(result: Result): Section[] {
   const datasets = result.rows("datasets", DATASET).sort((a, b) => b.cii - a.cii);
   return [
-    { id: "datasets", title: "Side by side", content: [datasetTable(datasets), ciiByDataset(datasets), ...ciiAgainst(result, datasets)] },
-    { id: "pooled", title: "Pooled over datasets", topics: ["boundaries", "recovery", "recovery_fit", "markers"], content: [pooledRecovery(result), paperChecks(result)] },
+    {
+      id: "datasets",
+      title: "Side by side",
+      content: [datasetTable(datasets), ciiByDataset(datasets), ...ciiAgainst(result, datasets)],
+    },
+    {
+      id: "pooled",
+      title: "Pooled over datasets",
+      topics: ["boundaries", "recovery", "recovery_fit", "markers"],
+      content: [pooledRecovery(result), paperChecks(result)],
+    },
   ];
 }

@@ -31,18 +31,30 @@ function levelTable(levels: Level[]) {
     [
       { title: "Resolution", class: "number", cell: (level) => String(level.resolution) },
       { title: "Clusters", class: "number", cell: (level) => count(level.clusters) },
-      { title: "CII", meaning: "The instability index: 0 if all seeds agree.", class: "number", cell: (level) => threePlaces(level.cii) },
-      { title: "Verdict", class: "brief", cell: (level) => (isListed(level) ? html("strong", {}, level.verdict) : level.verdict) },
+      {
+        title: "CII",
+        meaning: "The instability index: 0 if all seeds agree.",
+        class: "number",
+        cell: (level) => threePlaces(level.cii),
+      },
+      {
+        title: "Verdict",
+        class: "brief",
+        cell: (level) => (isListed(level) ? html("strong", {}, level.verdict) : level.verdict),
+      },
       { title: "Why", class: "prose", cell: (level) => level.reason },
     ],
     (level) => ({ class: isListed(level) ? "listed" : "" }),
   );
-  const reading = "A resolution is stable when even its weakest cluster comes back, under other seeds and in subsamples of the cells.";
+  const reading =
+    "A resolution is stable when even its weakest cluster comes back, under other seeds and in subsamples of the cells.";
   return panel({ id: "resolution-list", title: "The resolutions tried", reading }, list);
 }
 
 function nextCommands(levels: Level[]) {
-  const commands = levels.filter((level) => isListed(level) && level.command).map((level) => html("code", {}, level.command));
+  const commands = levels
+    .filter((level) => isListed(level) && level.command)
+    .map((level) => html("code", {}, level.command));
   const reading = "Each of these examines one resolution of the short list in full.";
   return commands.length > 0 && panel({ id: "next", title: "To look further", reading, wide: true }, ...commands);
 }
@@ -52,11 +64,15 @@ function weakestCluster(levels: Level[]) {
     { column: "seed_jaccard", label: "Under other seeds", needs: 0.85, colour: BLUE, symbol: "circle" },
     { column: "subsample_jaccard", label: "In subsamples", needs: 0.75, colour: AMBER, symbol: "diamond" },
   ] as const;
-  const words = tip((level: Level) => `Resolution ${level.resolution}: ${counted(level.clusters, "cluster")}\nOther seeds ${twoPlaces(level.seed_jaccard)}\nSubsamples ${twoPlaces(level.subsample_jaccard)}`);
+  const words = tip(
+    (level: Level) =>
+      `Resolution ${level.resolution}: ${counted(level.clusters, "cluster")}\nOther seeds ${twoPlaces(level.seed_jaccard)}\nSubsamples ${twoPlaces(level.subsample_jaccard)}`,
+  );
   return figure({
     name: "weakest-cluster",
     title: "How well the weakest cluster comes back",
-    reading: "A resolution is stable where both lines are above the dashed line of their colour. Those on the short list are shaded.",
+    reading:
+      "A resolution is stable where both lines are above the dashed line of their colour. Those on the short list are shaded.",
     draw: (width) => {
       const every = Math.ceil((34 * levels.length) / (width - 70));
       const domain = levels.map((level) => level.resolution);
@@ -64,7 +80,13 @@ function weakestCluster(levels: Level[]) {
         legend(width, [...tests]),
         plot(width, {
           height: 300,
-          x: { type: "band", label: "Resolution", domain, ticks: domain.filter((_, at) => at % every === 0), tickFormat: String },
+          x: {
+            type: "band",
+            label: "Resolution",
+            domain,
+            ticks: domain.filter((_, at) => at % every === 0),
+            tickFormat: String,
+          },
           y: { label: "Overlap with its best match (Jaccard index)", domain: [0, 1], insetTop: 8 },
           marks: [
             Plot.cell(levels.filter(isListed), { x: "resolution", fill: PALE_BLUE, fillOpacity: 0.25 }),
@@ -81,12 +103,20 @@ function weakestCluster(levels: Level[]) {
   });
 }
 
-const SETTING = { resolution: "number", dims: "number?", k: "number?", default: "flag", cii: "number", clusters: "number" } as const;
+const SETTING = {
+  resolution: "number",
+  dims: "number?",
+  k: "number?",
+  default: "flag",
+  cii: "number",
+  clusters: "number",
+} as const;
 type Setting = Row<typeof SETTING>;
 
 function settingGrids(settings: Setting[], dimensions: string) {
   const severalK = new Set(settings.map((setting) => setting.k)).size > 1;
-  const rowOf = ({ dims, k }: Setting) => (Number.isNaN(dims) ? "The graph" : `${dims} ${dimensions}${severalK ? `, k ${k}` : ""}`);
+  const rowOf = ({ dims, k }: Setting) =>
+    Number.isNaN(dims) ? "The graph" : `${dims} ${dimensions}${severalK ? `, k ${k}` : ""}`;
   const scores = (column: "cii" | "clusters") =>
     settings.map((setting) => ({
       row: rowOf(setting),
@@ -100,15 +130,25 @@ function settingGrids(settings: Setting[], dimensions: string) {
     figure({
       name: "stability-grid",
       title: "Instability at each setting",
-      reading: "The instability index (CII) between seeds: 0 if they all agree. Few clusters agree easily, so the lowest is not the best.",
-      draw: (width) => scoreGrid(width, scores("cii"), { ...frame, palest: 0, darkest: 0.4, keys: ["CII 0", "0.4 or more"] }),
+      reading:
+        "The instability index (CII) between seeds: 0 if they all agree. Few clusters agree easily, so the lowest is not the best.",
+      draw: (width) =>
+        scoreGrid(width, scores("cii"), { ...frame, palest: 0, darkest: 0.4, keys: ["CII 0", "0.4 or more"] }),
     }),
     figure({
       name: "cluster-grid",
       title: "Clusters at each setting",
-      reading: "The number of consensus clusters. Where neighbouring settings give the same number, the exact choice among them tends to matter less.",
+      reading:
+        "The number of consensus clusters. Where neighbouring settings give the same number, the exact choice among them tends to matter less.",
       draw: (width) =>
-        scoreGrid(width, scores("clusters"), { ...frame, palest: Math.min(...clusters), darkest: Math.max(...clusters), keys: ["Fewest", "Most"], spell: count, colours: DEPTH }),
+        scoreGrid(width, scores("clusters"), {
+          ...frame,
+          palest: Math.min(...clusters),
+          darkest: Math.max(...clusters),
+          keys: ["Fewest", "Most"],
+          spell: count,
+          colours: DEPTH,
+        }),
     }),
   ];
 }
@@ -126,28 +166,41 @@ const TERMS = [
 ];
 
 function drawShares(width: number, shares: Share[], label: string) {
-  const bars = shares.flatMap((share) => TERMS.filter(({ term }) => term === share.term).map((look) => ({ ...share, ...look })));
+  const bars = shares.flatMap((share) =>
+    TERMS.filter(({ term }) => term === share.term).map((look) => ({ ...share, ...look })),
+  );
   type Bar = (typeof bars)[0];
   const place = { y: "row", x: "share" };
   const text = (bar: Bar) => (bar.share * width > 60 ? percent(bar.share) : "");
   return [
-    legend(width, TERMS.filter(({ term }) => bars.some((bar) => bar.term === term))),
+    legend(
+      width,
+      TERMS.filter(({ term }) => bars.some((bar) => bar.term === term)),
+    ),
     rowPlot(width, [...new Set(bars.map((bar) => bar.row))], {
+      rowHeight: 36,
       x: { ...SHARE, label },
       marks: [
         Plot.barX(bars, { ...place, fill: "colour", ...tip((bar: Bar) => `${bar.label}: ${percent(bar.share)}`) }),
         Plot.text(bars, Plot.stackX({ ...place, text, fill: (bar: Bar) => (bar.colour === MUTED ? "white" : INK) })),
       ],
-    }, 36),
+    }),
   ];
 }
 
 function varianceFigures(result: Result, dimensions: string) {
-  const names: Record<string, string> = { grid: "Whole grid", resolution: "Resolution", dims: `Number of ${dimensions}`, k: "Neighbours" };
-  const split = result.rows("variance", { scope: "text", between_share: "number", within_share: "number" }).flatMap((each) => [
-    { row: names[each.scope] ?? each.scope, term: "parameter", share: each.between_share },
-    { row: names[each.scope] ?? each.scope, term: "seed", share: each.within_share },
-  ]);
+  const names: Record<string, string> = {
+    grid: "Whole grid",
+    resolution: "Resolution",
+    dims: `Number of ${dimensions}`,
+    k: "Neighbours",
+  };
+  const split = result
+    .rows("variance", { scope: "text", between_share: "number", within_share: "number" })
+    .flatMap((each) => [
+      { row: names[each.scope] ?? each.scope, term: "parameter", share: each.between_share },
+      { row: names[each.scope] ?? each.scope, term: "seed", share: each.within_share },
+    ]);
   const anova = result
     .rows("anova", { parameter: "text", term: "text", eta_squared: "number" })
     .map(({ parameter, term, eta_squared }) => ({ row: names[parameter] ?? parameter, term, share: eta_squared }));
@@ -157,14 +210,16 @@ function varianceFigures(result: Result, dimensions: string) {
       figure({
         name: "variance-split",
         title: "What makes runs differ",
-        reading: "How the disagreement between runs divides. It depends on the grid: the wider the range of a setting, the larger its share.",
+        reading:
+          "How the disagreement between runs divides. It depends on the grid: the wider the range of a setting, the larger its share.",
         draw: (width) => drawShares(width, split, "Share of all disagreement"),
       }),
     known(anova) &&
       figure({
         name: "anova",
         title: "The same by two-way ANOVA",
-        reading: "The variance in each run’s ARI with the default setting’s consensus. A seed’s number means little across settings, so chance is the last two parts together.",
+        reading:
+          "The variance in each run’s ARI with the default setting’s consensus. A seed’s number means little across settings, so chance is the last two parts together.",
         draw: (width) => drawShares(width, anova, "Share of the variance (η²)"),
       }),
   ];
@@ -176,7 +231,15 @@ export function sweepSections(result: Result): Section[] {
   const dimensions = result.summary.settings?.start === "counts" ? "PCs" : "dimensions";
   const tree = clusterTree(result, settings.find((setting) => setting.default)?.resolution);
   return [
-    { id: "resolutions", title: "Resolutions", content: [levelTable(levels), weakestCluster(levels), tree, nextCommands(levels)] },
-    { id: "settings", title: "Settings against seeds", content: [...settingGrids(settings, dimensions), ...varianceFigures(result, dimensions)] },
+    {
+      id: "resolutions",
+      title: "Resolutions",
+      content: [levelTable(levels), weakestCluster(levels), tree, nextCommands(levels)],
+    },
+    {
+      id: "settings",
+      title: "Settings against seeds",
+      content: [...settingGrids(settings, dimensions), ...varianceFigures(result, dimensions)],
+    },
   ];
 }

@@ -12,7 +12,14 @@ const ROW_HEIGHT = 56;
 
 /** The clusters at `usualResolution` are those that the rest of the page shows. */
 export function clusterTree(result: Result, usualResolution: number | undefined) {
-  const rows = result.rows("tree", { resolution: "number", cluster: "text", size: "number", position: "number", seed_jaccard: "number", subsample_jaccard: "number" });
+  const rows = result.rows("tree", {
+    resolution: "number",
+    cluster: "text",
+    size: "number",
+    position: "number",
+    seed_jaccard: "number",
+    subsample_jaccard: "number",
+  });
   const breadths = new Map<number, number>();
   for (const { resolution } of rows) breadths.set(resolution, (breadths.get(resolution) ?? 0) + 1);
   if (breadths.size < 2) return null;
@@ -26,7 +33,14 @@ export function clusterTree(result: Result, usualResolution: number | undefined)
   type Node = (typeof nodes)[0];
   const places = new Map(nodes.map((node) => [`${node.resolution} ${node.cluster}`, node.x]));
   const edges = result
-    .rows("flow", { from_resolution: "text", from_cluster: "text", to_resolution: "text", to_cluster: "text", cells: "number", to_share: "number" })
+    .rows("flow", {
+      from_resolution: "text",
+      from_cluster: "text",
+      to_resolution: "text",
+      to_cluster: "text",
+      cells: "number",
+      to_share: "number",
+    })
     .filter((edge) => edge.to_share >= LEAST_FLOW)
     .map((edge) => ({
       ...edge,
@@ -35,7 +49,8 @@ export function clusterTree(result: Result, usualResolution: number | undefined)
     }));
   const largest = nodes.reduce((most, node) => Math.max(most, node.size), 1);
   const words = tip(
-    (node: Node) => `Cluster ${node.cluster} at resolution ${node.y}, ${counted(node.size, "cell")}\nOverlap under other seeds ${twoPlaces(node.seed_jaccard)}\nOverlap in subsamples ${twoPlaces(node.subsample_jaccard)}`,
+    (node: Node) =>
+      `Cluster ${node.cluster} at resolution ${node.y}, ${counted(node.size, "cell")}\nOverlap under other seeds ${twoPlaces(node.seed_jaccard)}\nOverlap in subsamples ${twoPlaces(node.subsample_jaccard)}`,
   );
 
   return figure({
@@ -61,9 +76,35 @@ export function clusterTree(result: Result, usualResolution: number | undefined)
           r: { type: "identity" },
           color: shades(INSTABILITY, 1, 0.5),
           marks: [
-            Plot.link(edges, { x1: "x1", x2: "x2", y1: "from_resolution", y2: "to_resolution", curve: "bump-y", stroke: "#8a949e", strokeOpacity: 0.35, strokeWidth }),
-            Plot.dot(nodes, { x: "x", y: "y", r: (node: Node) => radius(node.size), fill: "overlap", stroke: "white", strokeWidth: 1, ...words, ...link }),
-            most >= 14 ? Plot.text(nodes, { x: "x", y: "y", text: "cluster", fontSize: 11, fill: (node: Node) => (node.overlap < 0.75 ? "white" : INK) }) : null,
+            Plot.link(edges, {
+              x1: "x1",
+              x2: "x2",
+              y1: "from_resolution",
+              y2: "to_resolution",
+              curve: "bump-y",
+              stroke: "#8a949e",
+              strokeOpacity: 0.35,
+              strokeWidth,
+            }),
+            Plot.dot(nodes, {
+              x: "x",
+              y: "y",
+              r: (node: Node) => radius(node.size),
+              fill: "overlap",
+              stroke: "white",
+              strokeWidth: 1,
+              ...words,
+              ...link,
+            }),
+            most >= 14
+              ? Plot.text(nodes, {
+                  x: "x",
+                  y: "y",
+                  text: "cluster",
+                  fontSize: 11,
+                  fill: (node: Node) => (node.overlap < 0.75 ? "white" : INK),
+                })
+              : null,
           ],
         }),
       ];

@@ -10,8 +10,8 @@ namespace reseed {
 
 /// Raising any of these shows more, in a larger and slower page.
 struct PayloadOptions {
-    std::size_t most_cells = 80'000;
-    std::size_t most_moves = 8'000'000;  ///< Runs to step through, times cells drawn.
+    std::size_t most_cells = 120'000;
+    std::size_t most_moves = 12'000'000;  ///< Runs to step through, times cells drawn.
     std::size_t most_heat_map_runs = 100;
 };
 
