@@ -92,8 +92,8 @@ std::string persistence_in_words(const Factor& clusters, const std::vector<Clust
     const std::string tally = failing == 0 ? fmt::format("None of the {} gives way", counted(worst.size(), "cluster"))
                                            : fmt::format("Of {}, {} {} way", counted(worst.size(), "cluster"), failing,
                                                          failing == 1 ? "gives" : "give");
-    const std::string opening = fmt::format(
-        "{} when the data change (a mean Jaccard index under {} with its best match).", tally, kHoldingJaccard);
+    std::string opening = fmt::format("{} when the data change (a mean Jaccard index under {} with its best match).",
+                                      tally, kHoldingJaccard);
     if (weakest.jaccard >= 0.995) return opening;
     return fmt::format("{} The weakest is cluster {}: {:.2f} after {}, against {:.2f} under other seeds alone.",
                        opening, clusters.levels[weakest.cluster], weakest.jaccard, weakest.probe->change(),
