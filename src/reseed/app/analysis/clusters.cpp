@@ -13,6 +13,7 @@ namespace {
 /// "recovered in 52% of runs, merged with cluster 3 in 41% and split in 7%"
 std::string fate_in_words(const JudgedRuns& runs, Index cluster) {
     const Recovery& recovery = runs.recovery[cluster];
+    if (recovery.recovered == 1) return "recovered in every run";
     std::array<std::pair<double, std::string>, 3> fates{
         {{recovery.merged, "merged with cluster " + runs.name(recovery.merges_with)},
          {recovery.split, "split"},
@@ -21,8 +22,8 @@ std::string fate_in_words(const JudgedRuns& runs, Index cluster) {
     if (runs.trades_with[cluster] != kAbsent)
         fates[2].second += " (mainly with cluster " + runs.name(runs.trades_with[cluster]) + ")";
     std::ranges::stable_sort(fates, std::greater(), [](const auto& fate) { return fate.first; });
-    Texts told{recovery.recovered == 1 ? "recovered in every run"
-                                       : fmt::format("recovered in {} of runs", percent(recovery.recovered))};
+    Texts told{fmt::format("recovered in {} of runs", percent(recovery.recovered))};
+    if (recovery.recovered == 0) told = {"recovered in no run"};
     for (const auto& [share, fate] : fates) {
         const bool worth_telling = told.size() == 1 ? share > 0 : share >= 0.05;
         if (worth_telling) told.push_back(fmt::format("{} in {}", fate, percent(share)));
