@@ -122,7 +122,7 @@ function effectTable(effects: Effect[]) {
   });
   const list = table(effects, [
     { title: "Change", class: "prose", cell: (effect) => heading(effect.change) },
-    { title: "What moves the clusters", cell: (effect) => effect.answer },
+    { title: "What moves the clusters", class: "prose", cell: (effect) => effect.answer },
     { title: "In all", class: "number", cell: (effect) => threePlaces(effect.total) },
     part("Seed", "seed_effect"),
     part("Data", "data_effect"),

@@ -107,7 +107,7 @@ const PREDICTORS = [
   {
     column: "cells",
     name: "the number of cells",
-    x: { label: "Cells (log scale)", type: "log", ticks: 4, tickFormat: "," },
+    x: { label: "Cells (log scale)", type: "log", ticks: 3, tickFormat: "," },
   },
   { column: "silhouette", name: "separation", x: { label: "Median silhouette width" } },
 ] as const;
