@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <ctime>
 #include <exception>
 #include <numeric>
 #include <vector>
@@ -13,17 +14,20 @@
 int main(int argc, char** argv) try {
     const std::vector<std::filesystem::path> paths(argv + 1, argv + argc);
     reseed::Dataset dataset;
+    const std::clock_t cpu_start = std::clock();
     const auto start = std::chrono::steady_clock::now();
     reseed::with_threads(0, [&] { dataset = reseed::read_inputs(paths); });
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    const double cpu = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
 
     for (const std::string& notice : dataset.notices) fmt::print(stderr, "{}\n", notice);
     if (!dataset.has_counts()) throw std::runtime_error(dataset.why_no_counts);
     const reseed::SparseMatrix& matrix = dataset.expression->matrix;
-    fmt::print(R"({{"seconds": {}, "peak_bytes": {}, "cells": {}, "genes": {}, "nonzeros": {}, "total": {}}})"
-               "\n",
-               took.count(), reseed::peak_memory(), matrix.cells(), matrix.genes, matrix.values.size(),
-               std::accumulate(matrix.values.begin(), matrix.values.end(), 0.0));
+    fmt::print(
+        R"({{"seconds": {}, "cpu": {}, "peak_bytes": {}, "cells": {}, "genes": {}, "nonzeros": {}, "total": {}}})"
+        "\n",
+        took.count(), cpu, reseed::peak_memory(), matrix.cells(), matrix.genes, matrix.values.size(),
+        std::accumulate(matrix.values.begin(), matrix.values.end(), 0.0));
 } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());
     return 2;

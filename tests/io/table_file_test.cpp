@@ -55,6 +55,13 @@ TEST_F(TableFile, StrictReaderKeepsEmptyRowsAndRefusesEdits) {
                 HasSubstr("does not start with the columns n"));
 }
 
+TEST_F(TableFile, AFirstNameMayStartLikeAByteOrderMark) {
+    Table table;
+    table.add("\uFEFFname", "", Texts());
+    write_table(path() / "t.tsv", table);
+    EXPECT_EQ(read_written_table(path() / "t.tsv", table).names(), table.names());
+}
+
 TEST_F(TableFile, FailedWriteLeavesNothing) {
     EXPECT_THROW(write_table(path() / "missing" / "t.tsv", Table()), std::system_error);
     EXPECT_TRUE(std::filesystem::is_empty(path()));

@@ -106,9 +106,9 @@ std::size_t whole_records(std::string_view text, char separator) {
 }
 
 void append_field(std::string& line, std::string_view text) {
-    const bool quoted = text.starts_with(' ') || text.ends_with(' ') || std::ranges::any_of(text, [](char letter) {
-                            return letter == '\t' || letter == '"' || is_line_end(letter);
-                        });
+    const bool quoted =
+        text.starts_with(kByteOrderMark) || text.starts_with(' ') || text.ends_with(' ') ||
+        std::ranges::any_of(text, [](char letter) { return letter == '\t' || letter == '"' || is_line_end(letter); });
     if (quoted) line += '"';
     if (needs_guard(text)) line += '\'';
     if (!quoted) {

@@ -16,6 +16,8 @@ struct TextFault : std::runtime_error {
     const char* place;
 };
 
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 struct Dialect {
     char separator = '\t';
     /// Spaces around a field, and rows with nothing in them, are kept.

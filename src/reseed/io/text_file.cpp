@@ -73,7 +73,7 @@ TextFile::TextFile(const std::filesystem::path& path)
     while (!ended_ && count_lines(text_of(pending_)) < 64 && pending_.size() < kMostLineBytes)
         read_more(pending_, pending_.size());
     const std::string_view text = text_of(pending_);
-    head_begin_ = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    head_begin_ = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
     head_end_ = ended_ ? text.size() : text.find_last_of("\r\n") + 1;
     if (!ended_ && head_end_ == 0)
         refuse_line(0, fmt::format("the line is longer than the limit of {}", byte_size(kMostLineBytes)));
