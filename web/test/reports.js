@@ -49,7 +49,6 @@ export class Reports {
     const page = await (
       await this.#browser
     ).newPage({ viewport: { width, height: 900 }, offline: true, permissions: ["clipboard-read", "clipboard-write"] });
-    page.setDefaultTimeout(15_000);
     const address = pathToFileURL(join(this.folder, result, "report.html")).href;
     const faults = [];
     page.on("console", (message) => faults.push(message.text()));

@@ -44,7 +44,7 @@ export function labelMark(labels: Label[], { bold = false, followsSelection = fa
 
     const selected = followsSelection ? selectedCluster() : null;
     const group = svg("g", { ...LOOK, class: "labels", "text-anchor": "middle", "font-weight": bold ? 600 : 400 });
-    for (const spot of spots) {
+    for (const spot of spots.sort((a, b) => Number(b.text === selected) - Number(a.text === selected))) {
       const text = shortened(spot.text, width / 4);
       const halfWidth = textWidth(text) / 2 + 1;
       const aside = spot.isRoomy ? Math.min(halfWidth, 14) : spot.halfWidth + halfWidth + 2;

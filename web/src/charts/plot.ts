@@ -96,7 +96,7 @@ export function intervalMarks(
 
 /** Mark options that show `text` for the row under the pointer. */
 export function tip<Row>(text: (row: Row) => string) {
-  return { title: text, tip: { fontSize: FONT_SIZE, lineHeight: 1.3, stroke: "#b8c0c8", color: INK } };
+  return { title: text, tip: { fontSize: FONT_SIZE, lineHeight: 1.3, stroke: "#b8c0c8" } };
 }
 
 /** Mark options that tie each element to the cluster of its row, and perhaps to a second cluster. */

@@ -6,6 +6,12 @@ const MARGIN = 12;
 /** Pixels a CSS pixel: about 300 to the inch. */
 const PNG_DENSITY = 3;
 
+/** The page's font, for which the texts were measured. */
+function fontStyle() {
+  const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
+  return svg("style", {}, rules.find((rule) => rule instanceof CSSFontFaceRule)?.cssText);
+}
+
 /** One picture of `parts`, each below the last, on white. */
 export function stack(parts: SVGSVGElement[]) {
   let bottom = MARGIN;
@@ -16,7 +22,7 @@ export function stack(parts: SVGSVGElement[]) {
   });
   const width = Math.max(...parts.map((part) => part.viewBox.baseVal.width)) + 2 * MARGIN;
   const height = bottom + MARGIN;
-  return picture(width, height, svg("rect", { width, height, fill: "white" }), ...placed);
+  return picture(width, height, fontStyle(), svg("rect", { width, height, fill: "white" }), ...placed);
 }
 
 function svgFile(drawing: SVGSVGElement) {

@@ -22,6 +22,14 @@ export function svg<Tag extends keyof SVGElementTagNameMap>(tag: Tag, attributes
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** A sentence in which no line breaks inside the name of an option. */
+export function prose(text: string) {
+  const parts = text
+    .split(/(--[a-z][a-z-]*)/)
+    .map((part, at) => (at % 2 ? html("span", { class: "option" }, part) : part));
+  return html("span", {}, ...parts);
+}
+
 export function button(label: string, click: () => void, attributes: Attributes = {}) {
   return html("button", { type: "button", click, ...attributes }, label);
 }

@@ -1,6 +1,6 @@
 // A titled part of the page: what was found, why anything is missing, and the figures.
 import type { Summary } from "../summary";
-import { html, type Child } from "./dom";
+import { html, prose, type Child } from "./dom";
 import { heading } from "./format";
 
 export interface Section {
@@ -13,7 +13,7 @@ export interface Section {
 }
 
 export function leftOut(part: string, reason: string) {
-  return html("p", { class: "left-out" }, html("strong", {}, `${heading(part)}: left out. `), reason);
+  return html("p", { class: "left-out" }, html("strong", {}, `${heading(part)}: left out. `), prose(reason));
 }
 
 /** Nothing if there is nothing to show or explain. */
@@ -21,7 +21,7 @@ export function drawSection(summary: Summary, { id, title, scope, topics = [], c
   const words = [
     ...summary.findings
       .filter(({ topic }) => topics.includes(topic))
-      .map(({ text }) => html("p", { class: "lead" }, text)),
+      .map(({ text }) => html("p", { class: "lead" }, prose(text))),
     ...Object.entries(summary.left_out).flatMap(([part, reason]) =>
       topics.includes(part) ? leftOut(part, reason) : [],
     ),

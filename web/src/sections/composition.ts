@@ -3,6 +3,7 @@ import * as Plot from "@observablehq/plot";
 import { AMBER, BLUE, INK, MUTED, PALE_BLUE, RED } from "../charts/colours";
 import { figure } from "../charts/figure";
 import { legend, linked, logShare, rowPlot, stripes, tip } from "../charts/plot";
+import { shortened } from "../charts/text";
 import { counted, percent, twoPlaces } from "../page/format";
 import type { Section } from "../page/section";
 import type { Result, Row } from "../result";
@@ -112,7 +113,10 @@ function shifts(rows: Shift[], { condition_a, condition_b, tested, significant }
         rows.map((row) => row.cluster),
         {
           rowHeight: ROW_HEIGHT,
-          x: { label: "log2 ratio of the mean shares", inset: 8 },
+          x: {
+            label: `log2 of ${shortened(condition_a, width / 4)} over ${shortened(condition_b, width / 4)}`,
+            inset: 8,
+          },
           y: { label: "Cluster" },
           marks: [
             stripes(rows.map((row) => row.cluster)),

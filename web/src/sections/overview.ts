@@ -1,6 +1,6 @@
 // The first screen: what was done, and what was found.
 import { VERDICTS } from "../charts/colours";
-import { html, type Child } from "../page/dom";
+import { html, prose, type Child } from "../page/dom";
 import { count, heading, percent, threePlaces } from "../page/format";
 import { leftOut, type Section } from "../page/section";
 import { facts } from "../page/table";
@@ -28,7 +28,7 @@ export function inputNames({ provenance, command }: Summary) {
 export function header(summary: Summary, sections: Section[]) {
   const said = (topic: string) => summary.findings.find((finding) => finding.topic === topic)?.text;
   const check = (text: string | undefined, passed: boolean | undefined) =>
-    text && html("p", { class: passed ? "check" : "check failed" }, text);
+    text && html("p", { class: passed ? "check" : "check failed" }, prose(text));
   const links = sections.map(({ id, title }) => html("a", { href: `#${id}` }, title));
   return html(
     "header",
@@ -86,10 +86,13 @@ export function findings(summary: Summary, elsewhere: string[]) {
   const isHere = (topic: string) => !elsewhere.includes(topic) && !SETTING_TOPICS.includes(topic);
   const found = summary.findings
     .filter(({ topic }) => isHere(topic))
-    .map(({ topic, text }): [string, Child] => [heading(topic), text]);
+    .map(({ topic, text }): [string, Child] => [heading(topic), prose(text)]);
   const missing = Object.entries(summary.left_out)
     .filter(([part]) => isHere(part))
-    .map(([part, reason]): [string, Child] => [heading(part), html("span", { class: "muted" }, `Left out. ${reason}`)]);
+    .map(([part, reason]): [string, Child] => [
+      heading(part),
+      html("span", { class: "muted" }, "Left out. ", prose(reason)),
+    ]);
   const { only } = summary.provenance.options;
   const asked =
     only && html("span", { class: "muted" }, `Only these were asked for, with --only: ${only.replaceAll(",", ", ")}.`);
@@ -102,7 +105,7 @@ export function notices({ notices }: Summary) {
     "aside",
     { id: "notices" },
     html("h3", {}, "Good to know"),
-    html("ul", {}, ...notices.map((text) => html("li", {}, text))),
+    html("ul", {}, ...notices.map((text) => html("li", {}, prose(text)))),
   );
 }
 

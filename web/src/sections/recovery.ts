@@ -77,13 +77,13 @@ const FATES = [
 
 type Fates = Record<(typeof FATES)[number]["column"], number> & { name: string; merges_with: string; jaccard: number };
 
-function drawFates(width: number, rows: Fates[], areClusters: boolean) {
+function drawFates(width: number, rows: Fates[], kind: "Cluster" | "Type") {
   const bars = rows
     .flatMap((row) => FATES.map((fate) => ({ ...row, ...fate, share: row[fate.column] })))
     .filter((bar) => bar.share > 0);
   const words = tip((bar: (typeof bars)[0]) => {
     const partner = bar.column === "merged" ? `, most often with ${bar.merges_with}` : "";
-    return `${bar.name}\n${bar.label} in ${percent(bar.share)} of runs${partner}`;
+    return `${kind} ${bar.name}\n${bar.label} in ${percent(bar.share)} of runs${partner}`;
   });
   return [
     legend(width, [...FATES]),
@@ -92,7 +92,7 @@ function drawFates(width: number, rows: Fates[], areClusters: boolean) {
       rows.map((row) => row.name),
       {
         rowHeight: rows.length > 16 ? 16 : 24,
-        y: { label: areClusters ? "Cluster" : "Type" },
+        y: { label: kind },
         marginRight: 56,
         x: { ...SHARE, label: "Share of runs" },
         marks: [
@@ -101,7 +101,7 @@ function drawFates(width: number, rows: Fates[], areClusters: boolean) {
             x: "share",
             fill: "colour",
             ...words,
-            ...(areClusters && linked(bars, (bar) => bar.name)),
+            ...(kind === "Cluster" && linked(bars, (bar) => bar.name)),
           }),
           Plot.text(rows, { y: "name", text: (row: Fates) => twoPlaces(row.jaccard), frameAnchor: "right", dx: 50 }),
           Plot.text(["Overlap"], { frameAnchor: "top-right", dx: 50, dy: -17 }),
@@ -118,7 +118,7 @@ function clusterFates(clusters: Clusters) {
     name: "cluster-fates",
     title: "What becomes of each cluster",
     reading: `Where a run does not find a cluster again, it has merged it with another, split it, or mixed part of it with its neighbours. Overlap is the mean Jaccard index with its best match.${clusters.chartedNote}`,
-    draw: (width) => drawFates(width, rows, true),
+    draw: (width) => drawFates(width, rows, "Cluster"),
   });
 }
 
@@ -142,7 +142,7 @@ function typeFates(result: Result) {
     name: "type-fates",
     title: "What becomes of your cell types",
     reading: `A type is recovered when the clusters in which it is the majority hold nearly all its cells, and few others. Overlap is the mean Jaccard index with them.${part}`,
-    draw: (width) => drawFates(width, types.slice(0, MOST_TYPES), false),
+    draw: (width) => drawFates(width, types.slice(0, MOST_TYPES), "Type"),
   });
 }
 
