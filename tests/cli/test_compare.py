@@ -19,7 +19,7 @@ def test_our_own_labels_and_counts_give_the_same_analyses(cli, small_counts, ori
 
 def test_data_in_another_order_are_joined_by_name(cli, small_counts, original, tmp_path):
     original.labels[::-1].to_csv(tmp_path / "labels.csv")
-    cells = cli("compare", tmp_path / "labels.csv", "--data", small_counts, "--only", "agreement").table("cells")
+    cells = cli("compare", tmp_path / "labels.csv", "--data", small_counts, "--only", "markers").table("cells")
     assert list(cells["n_counts"]) == list(original.table("cells")["n_counts"][::-1])
 
 

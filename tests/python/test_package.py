@@ -113,7 +113,7 @@ def test_sweep_perturb_and_study(adata, tmp_path):
     perturbed = reseed.perturb(adata, kinds=["counts"], replicates=2, replicate_seeds=2, key_added="thin", **QUICK)
     assert set(perturbed.runs["condition"]) == {"original", "counts"}
     adata.write_h5ad(tmp_path / "scored.h5ad")
-    assert "thinned" in reseed.study({"swept": swept, "thinned": perturbed}).report()
+    assert list(reseed.study({"swept": swept, "thinned": perturbed}).datasets["dataset"]) == ["swept", "thinned"]
 
 
 def test_a_result_saves_and_loads_whole(adata, tmp_path):

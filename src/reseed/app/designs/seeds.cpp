@@ -55,6 +55,10 @@ void settle_seeds(Setup& setup, Runner& runner, Result& result) {
 }
 
 void analyse_seeds(const Setup& setup, const RunSet& runs, const RunSet& sources, Result& result) {
+    if (runs.runs.size() == 1) {
+        result.summary["agreement"] = {{"runs", 1}};
+        return result.leave_out("agreement", "One run gives labels, but nothing to compare them with; raise --seeds.");
+    }
     analyse_labels(setup,
                    {.options = setup.options,
                     .data = setup.data,
