@@ -2,13 +2,20 @@
 
 namespace reseed {
 
-Job::Job(Request request, bool remote) {
-    if (remote) request.scheduler = [this](Batch batch, const auto& accept) { schedule(std::move(batch), accept); };
-    result_ = std::async(std::launch::async, [this, request = std::move(request)]() mutable {
+template <class Work>
+void Job::start(Work work) {
+    result_ = std::async(std::launch::async, [this, work = std::move(work)]() mutable {
         const ProgressScope scope(&progress_);
-        return execute(std::move(request));
+        return work();
     });
 }
+
+Job::Job(Request request, bool remote) {
+    if (remote) request.scheduler = [this](Batch batch, const auto& accept) { schedule(std::move(batch), accept); };
+    start([request = std::move(request)]() mutable { return execute(std::move(request)); });
+}
+
+Job::Job(std::function<Result()> work) { start(std::move(work)); }
 
 Job::~Job() {
     cancel();

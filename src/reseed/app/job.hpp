@@ -5,6 +5,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <future>
 #include <map>
 #include <mutex>
@@ -19,6 +20,8 @@ class Job {
 public:
     /// With `remote`, tasks are not run here, but handed out through `next_batch`.
     explicit Job(Request request, bool remote = false);
+    /// Other work that a front end follows in the same way, such as copying its data before `execute`.
+    explicit Job(std::function<Result()> work);
     /// Cancels the work, and waits for it to stop.
     ~Job();
 
@@ -39,6 +42,8 @@ public:
     void deliver(std::size_t batch, std::size_t task, std::string reply);
 
 private:
+    template <class Work>
+    void start(Work work);
     void schedule(Batch batch, const std::function<void(std::size_t, std::string_view)>& accept);
 
     Progress progress_;

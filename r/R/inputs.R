@@ -1,0 +1,112 @@
+# From what the user passed to the request that the engine takes.
+#
+# Data in memory are a list of `source` (their name in messages), `cells`, `metadata`, `layers`, `embeddings`,
+# `graphs`, `umap`, `clusterings` and `notices`, all optional. With no `source`, they add to the files read.
+
+is_seurat <- function(x) inherits(x, "Seurat")
+is_sce <- function(x) inherits(x, "SingleCellExperiment")
+is_container <- function(x) is_seurat(x) || is_sce(x)
+
+# Reads the files that only R can, and leaves anything else as it is.
+open_r_file <- function(x) {
+  if (!is.character(x) || is_matrix(x) || !any(grepl("\\.(rds|rda|rdata)$", x, ignore.case = TRUE))) return(x)
+  if (length(x) > 1) refuse("R's own files are read one at a time; read and merge them first.")
+  if (!file.exists(x)) refuse(x, " does not exist.")
+  objects <- tryCatch(
+    if (tolower(tools::file_ext(x)) == "rds") list(readRDS(x)) else mget(load(x, saved <- new.env()), saved),
+    error = function(error) refuse(x, " cannot be read: ", conditionMessage(error), ".")
+  )
+  usable <- Filter(is_container, objects)
+  if (length(usable) == 0) usable <- Filter(is_matrix, objects)
+  if (length(usable) != 1) refuse(x, " holds ", length(usable), " datasets, not one; load it, and pass the one to use.")
+  usable[[1]]
+}
+
+describe_data <- function(x, command, options) {
+  if (is_seurat(x)) return(describe_seurat(x, command, options))
+  if (!is.null(options[["assay"]])) refuse("`assay` applies to a Seurat object; `layer` chooses among other matrices.")
+  if (is_sce(x)) return(describe_sce(x, command, options))
+  if (!is_matrix(x)) {
+    refuse("The input must be a Seurat object, a SingleCellExperiment, a genes x cells matrix or paths, not ",
+           quoted(class(x)[1]), ".")
+  }
+  cells_in <- if (identical(options[["rows"]], "cells")) 1 else 2
+  list(
+    source = "The matrix",
+    cells = dimnames(x)[[cells_in]] %||% numbered("cell", dim(x)[cells_in]),
+    layers = list(whole_layer("counts", x, dimnames(x)[[3 - cells_in]], cells_in))
+  )
+}
+
+describe_sce <- function(sce, command, options) {
+  source <- "The SingleCellExperiment"
+  cells <- colnames(sce) %||% numbered("cell", ncol(sce))
+  offered <- layers_to_offer(SummarizedExperiment::assayNames(sce), options[["layer"]], source)
+  data <- list(
+    source = source,
+    cells = cells,
+    metadata = plain_columns(SummarizedExperiment::colData(sce)),
+    layers = lapply(offered, function(name) {
+      whole_layer(name, SummarizedExperiment::assay(sce, name, withDimnames = FALSE), rownames(sce))
+    })
+  )
+  add_stored(data, list(reductions = as.list(SingleCellExperiment::reducedDims(sce))), command, options)
+}
+
+# The matrices given as `embedding` or `graph`, under names that the options can use.
+supplied_matrices <- function(options, option) {
+  value <- options[[option]]
+  if (is.null(value) || (is.character(value) && !is_matrix(value))) return(list())
+  several <- is.list(value) && !is.data.frame(value)
+  matrices <- if (several) value else list(value)
+  if (!several) names(matrices) <- option
+  names(matrices) <- make.names(names(matrices) %||% numbered(option, length(matrices)), unique = TRUE)
+  lapply(matrices, function(x) if (inherits(x, "DimReduc")) x@cell.embeddings else x)
+}
+
+# `x` is paths, data in memory, or NULL where an embedding or a graph is all there is.
+data_request <- function(x, command, options) {
+  supplied <- lapply(c(embedding = "embedding", graph = "graph"), supplied_matrices, options = options)
+  supplied <- supplied[lengths(supplied) > 0]
+  options[names(supplied)] <- lapply(supplied, names)
+
+  request <- list(command = command)
+  if (is.character(x) && !is_matrix(x)) {
+    request$inputs <- path.expand(x)
+  } else if (!is.null(x)) {
+    request$data <- describe_data(x, command, options)
+    options[["assay"]] <- NULL
+  } else if (length(supplied) > 0) {
+    first <- supplied[[1]][[1]]
+    request$data <- list(source = "The input", cells = rownames(first) %||% numbered("cell", NROW(first)))
+  }
+  for (option in names(supplied)) {
+    parts <- paste0(option, "s")
+    request$data[[parts]] <- c(request$data[[parts]], as_parts(supplied[[option]], option, request$data$cells, TRUE))
+  }
+  add_options(request, options)
+}
+
+add_options <- function(request, options) {
+  if (length(options[["genes"]]) > 1) {
+    request$genes <- as.character(options[["genes"]])
+    options[["genes"]] <- NULL
+  }
+  if (is_matrix(options[["metadata"]])) {
+    frame <- as.data.frame(options[["metadata"]], optional = TRUE)
+    request$metadata <- c(list(`row names` = rownames(frame)), plain_columns(frame))
+    options[["metadata"]] <- NULL
+  }
+  request$arguments <- as_arguments(options, request$command)
+  request
+}
+
+# From a cells x runs table whose cells are named by a column `cell` or by its row names.
+as_labels <- function(table) {
+  if (!is_matrix(table)) refuse("The labels must be a table with a row a cell and a column a run, or its path.")
+  frame <- as.data.frame(table)
+  cells <- as.character(frame[["cell"]] %||% rownames(frame))
+  if (anyDuplicated(cells)) refuse("The labels list the cell ", quoted(cells[anyDuplicated(cells)]), " twice.")
+  runs <- plain_columns(frame)
+  list(cells = cells, runs = lapply(runs[names(runs) != "cell"], factor, exclude = c(NA, "")))
+}

@@ -1,0 +1,51 @@
+#' The options of a command
+#'
+#' Options are those of the command line, with `_` for `-`: `n_genes = 3000` is `--n-genes 3000`.
+#'
+#' * A vector is a list, as in `resolution = c(0.5, 1)`, and a flag is `TRUE` or `FALSE`.
+#' * `seeds = 100` is seeds 0 to 99, and `seeds = 1:100` is those seeds.
+#' * `dims = 1:30`, as Seurat writes it, is `dims = 30`.
+#' * `genes` may be a vector of names, `metadata` a data frame, `embedding` a cells x dimensions matrix (in
+#'   [perturb()], a named list of them), and `graph` a cells x cells matrix. All are matched by name.
+#'
+#' @param command The name of a verb, or `"simulate"` for [simulate_counts()].
+#' @return A data frame with each `option`, the kind of `value` it takes, its `default`, `help` and `group`.
+#' @examples
+#' list_options("sweep")[c("option", "default")]
+#' @export
+list_options <- function(command = "run") {
+  specs <- engine_options(match.arg(command, engine_commands()))
+  specs$option <- chartr("-", "_", specs$option)
+  specs
+}
+
+check_options <- function(options) {
+  if (length(options) > 0 && !all(nzchar(names(options) %||% ""))) {
+    refuse("Every option needs a name, as in `seeds = 50`; `list_options()` lists them.")
+  }
+  if (anyDuplicated(names(options))) refuse("`", names(options)[duplicated(names(options))][1], "` is given twice.")
+  options[!vapply(options, is.null, NA)]
+}
+
+# The options as the named text that the engine parses.
+as_arguments <- function(options, command) {
+  specs <- list_options(command)
+  paths <- specs$option[grepl("FILE|DIR|INPUT", specs$value)]
+  texts <- vapply(names(options), function(name) {
+    value <- options[[name]]
+    option_text(name, if (name %in% paths && is.character(value)) path.expand(value) else value)
+  }, "")
+  stats::setNames(texts, chartr("_", "-", names(options)))
+}
+
+option_text <- function(name, value) {
+  if (!is.atomic(value) || anyNA(value)) refuse("`", name, "` takes numbers, text, TRUE or FALSE, with no NA.")
+  if (is.logical(value)) value <- tolower(value)
+  if (!is.numeric(value)) return(paste(value, collapse = ","))
+  texts <- sprintf("%.15g", value)
+  if (length(value) > 1 && all(diff(value) == 1)) {
+    if (name == "seeds") return(paste0(texts[1], "-", utils::tail(texts, 1)))
+    if (name == "dims" && value[1] == 1) return(utils::tail(texts, 1))
+  }
+  paste(texts, collapse = ",")
+}

@@ -1,0 +1,27 @@
+#!/bin/sh
+# Lints the R package, installs it against an existing CMake build, and runs R CMD check with the tests.
+# Usage: check.sh [BUILD_DIR]. The package stays installed in BUILD_DIR/r/reseed.Rcheck.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+RESEED_BUILD_DIR=$(cd "${1:-$root/build}" && pwd)
+export RESEED_BUILD_DIR RESEED_BINARY="${RESEED_BINARY:-$RESEED_BUILD_DIR/bin/reseed}" RESEED_DOCS="$root/docs"
+export MAKEFLAGS="-j$(getconf _NPROCESSORS_ONLN)" OMP_NUM_THREADS=1
+# The check must not need a network.
+export _R_CHECK_SYSTEM_CLOCK_=false R_PROFILE_USER="$RESEED_BUILD_DIR/r/profile"
+
+rm -rf "$RESEED_BUILD_DIR/r"
+mkdir -p "$RESEED_BUILD_DIR/r/src/contrib"
+cd "$RESEED_BUILD_DIR/r"
+: > src/contrib/PACKAGES
+echo "options(repos = c(CRAN = 'file://$PWD'))" > profile
+
+R CMD build "$root/r"
+R CMD check --no-manual reseed_*.tar.gz || { cat reseed.Rcheck/00install.out reseed.Rcheck/tests/*.fail; exit 1; }
+sed -n '/Skipped tests/,$p; /^\[ FAIL/p' reseed.Rcheck/tests/testthat.Rout | grep -v '^>' | uniq
+grep -qx 'Status: OK' reseed.Rcheck/00check.log
+
+cd "$root/r"
+R_LIBS="$RESEED_BUILD_DIR/r/reseed.Rcheck${R_LIBS:+:$R_LIBS}" Rscript -e '
+  lints <- c(lintr::lint_dir(), unlist(lapply(Sys.glob("../bench/r_package.R"), lintr::lint), recursive = FALSE))
+  for (lint in lints) print(lint)
+  quit(status = length(lints) > 0)'

@@ -1,0 +1,174 @@
+// The calls that R makes. Long work runs in a `Job`, which R's thread polls.
+#include <cpp11/doubles.hpp>
+#include <cpp11/function.hpp>
+#include <cpp11/integers.hpp>
+#include <cpp11/list.hpp>
+#include <cpp11/strings.hpp>
+
+#include "data_view.hpp"
+#include "reseed/app/job.hpp"
+#include "reseed/app/report/report.hpp"
+#include "reseed/app/result_folder.hpp"
+#include "reseed/app/spelling.hpp"
+#include "reseed/app/summary_text.hpp"
+#include "reseed/core/errors.hpp"
+#include "reseed/core/files.hpp"
+#include "reseed/core/parallel.hpp"
+#include "tables.hpp"
+
+namespace reseed::r {
+namespace {
+
+/// An interrupt, or an error in `show`, unwinds through the job, which cancels the work and waits for it to stop.
+Result follow(std::function<Result()> work, const cpp11::function& show) {
+    Job job(std::move(work));
+    while (!job.wait(std::chrono::milliseconds(100))) {
+        cpp11::check_user_interrupt();
+        const ProgressState state = job.progress();
+        show(state.stage, static_cast<double>(state.done), static_cast<double>(state.total),
+             state.seconds_left.value_or(NA_REAL));
+    }
+    std::string refusal;
+    try {
+        return job.take();
+    } catch (const InputError& error) {
+        refusal = error.what();
+    } catch (const std::bad_alloc&) {
+        throw std::runtime_error("Out of memory; try again with fewer `threads` or a lower `memory`.");
+    }
+    cpp11::package("reseed")["refuse"](refusal);
+    return {};
+}
+
+void follow_step(const std::function<void()>& step, const cpp11::function& show) {
+    const auto work = [&] {
+        step();
+        return Result();
+    };
+    follow(work, show);
+}
+
+Result result_from(const cpp11::list& result) {
+    Result copy;
+    copy.summary = Json::parse(text_from(result["json"]));
+    const cpp11::list tables(result["tables"]);
+    const Texts names = names_from(tables);
+    for (std::size_t table = 0; table < names.size(); ++table) copy.tables[names[table]] = table_from(tables[table]);
+    return copy;
+}
+
+cpp11::list result_to_r(const Result& result) {
+    cpp11::writable::list tables;
+    for (const auto& [name, table] : result.tables) tables.push_back(cpp11::named_arg(name.c_str()) = to_r(table));
+    const std::string json = result.summary.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return cpp11::writable::list({cpp11::named_arg("json") = json, cpp11::named_arg("tables") = tables});
+}
+
+Arguments arguments_from(SEXP values) {
+    const Texts names = names_from(values);
+    const Texts texts = texts_from(values);
+    Arguments arguments;
+    for (std::size_t at = 0; at < names.size(); ++at) arguments[names[at]] = texts[at];
+    return arguments;
+}
+
+LabelTable labels_from(const cpp11::list& labels) {
+    const cpp11::list runs(labels["runs"]);
+    LabelTable table{texts_from(labels["cells"]), names_from(runs), {}};
+    for (SEXP run : runs) table.labels.push_back(factor_from(run));
+    return table;
+}
+
+Request request_from(const cpp11::list& call) {
+    Request request;
+    request.command = from_name<Command>(text_from(call["command"])).value();
+    request.arguments = arguments_from(call["arguments"]);
+    for (const std::string& path : texts_from(call["inputs"])) request.inputs.emplace_back(path);
+    request.genes = texts_from(call["genes"]);
+    if (!Rf_isNull(call["metadata"])) request.metadata = table_from(call["metadata"]);
+    if (!Rf_isNull(call["labels"])) request.labels = labels_from(call["labels"]);
+    for (const std::string& name : names_from(call["results"]))
+        request.results.push_back({name, result_from(cpp11::list(call["results"])[request.results.size()])});
+    return request;
+}
+
+void copy_data(const DataView& view, Request& request) {
+    const Options options = parse_options(request.command, request.arguments);
+    const auto files = request.command == Command::compare ? std::vector{options.data} : request.inputs;
+    with_threads(options.threads, [&] {
+        begin_stage("Reading");
+        request.dataset = view.source.empty() ? read_inputs(files, options.read) : copy_cells(view, options.read.layer);
+        copy_parts(view, *request.dataset);
+    });
+}
+
+}  // namespace
+}  // namespace reseed::r
+
+// cpp11 registers only global functions.
+using namespace reseed;
+using namespace reseed::r;
+
+[[cpp11::register]] cpp11::list engine_execute(cpp11::list call, SEXP show) {
+    Request request = request_from(call);
+    std::optional<DataView> view;
+    if (!Rf_isNull(call["data"])) view = view_data(call["data"]);
+    const auto work = [&] {
+        if (view) copy_data(*view, request);
+        return execute(std::move(request));
+    };
+    return result_to_r(follow(work, show));
+}
+
+[[cpp11::register]] cpp11::list engine_simulate(SEXP values, SEXP show) {
+    const Arguments arguments = arguments_from(values);
+    Dataset data;
+    const auto work = [&] {
+        const Options options = parse_options(Command::simulate, arguments);
+        with_threads(options.threads, [&] { data = simulate(options.simulate); });
+        if (data.expression->matrix.values.size() > INT_MAX)
+            throw InputError("That is more counts than a matrix in R can hold; write them to a file with --output.");
+    };
+    follow_step(work, show);
+    const SparseMatrix& matrix = data.expression->matrix;
+    return cpp11::writable::list(
+        {cpp11::named_arg("i") = cpp11::writable::integers(matrix.columns.begin(), matrix.columns.end()),
+         cpp11::named_arg("p") = cpp11::writable::integers(matrix.offsets.begin(), matrix.offsets.end()),
+         cpp11::named_arg("x") = cpp11::writable::doubles(matrix.values.begin(), matrix.values.end()),
+         cpp11::named_arg("genes") = to_r(data.expression->genes), cpp11::named_arg("cells") = to_r(data.cells),
+         cpp11::named_arg("metadata") = to_r(data.metadata)});
+}
+
+[[cpp11::register]] void engine_save(cpp11::list result, std::string folder, bool force, SEXP show) {
+    const Result copy = result_from(result);
+    follow_step([&] { save_result_as(copy, folder, force); }, show);
+}
+
+[[cpp11::register]] cpp11::list engine_load(std::string folder, SEXP show) {
+    return result_to_r(follow([&] { return load_result(folder); }, show));
+}
+
+[[cpp11::register]] void engine_report(cpp11::list result, std::string file, SEXP show) {
+    const Result copy = result_from(result);
+    follow_step([&] { write_file(file, render_report(copy)); }, show);
+}
+
+[[cpp11::register]] std::string engine_summary(cpp11::list result, int width) {
+    return summary_text(result_from(result), width);
+}
+
+[[cpp11::register]] SEXP engine_options(std::string command) {
+    const auto specs = option_specs(from_name<Command>(command).value());
+    Table table;
+    table.add("option", "", specs, &OptionSpec::name)
+        .add("value", "", specs, &OptionSpec::placeholder)
+        .add("default", "", specs, &OptionSpec::fallback)
+        .add("help", "", specs, &OptionSpec::help)
+        .add("group", "", specs, &OptionSpec::group);
+    return to_r(table);
+}
+
+[[cpp11::register]] SEXP engine_commands() {
+    const auto names = spellings(Command());
+    return to_r(Texts(names.begin(), names.end()));
+}

@@ -1,0 +1,47 @@
+// Data in R's memory. They are viewed on R's thread, and checked and copied later on any other, where the copy
+// can be followed and cancelled. The R objects must outlive the view.
+#pragma once
+
+#include <cpp11/list.hpp>
+
+#include "layers.hpp"
+#include "reseed/core/dataset.hpp"
+
+namespace reseed::r {
+
+struct LayerView {
+    std::string name;
+    Texts genes;
+    std::vector<Piece> pieces;  ///< A lone piece with no places is the whole matrix, and may be dense.
+};
+
+/// An embedding or a graph.
+struct PartView {
+    std::string name;
+    Texts cells;
+    StoredMatrix matrix;
+    bool required = false;  ///< Otherwise, one that cannot be used is left out with a notice.
+};
+
+struct DataView {
+    std::string source;  ///< What messages call the data.
+    Texts cells;         ///< None if the parts are to be added to files.
+    Table metadata;
+    std::vector<LayerView> layers;
+    std::vector<PartView> embeddings;
+    std::vector<PartView> graphs;
+    std::string umap;  ///< The name of one of the embeddings, or empty.
+    std::vector<StoredClustering> clusterings;
+    Notices notices;
+};
+
+/// Of a list that R/inputs.R describes.
+DataView view_data(const cpp11::list& data);
+
+/// The cells, metadata, clusterings and expression.
+Dataset copy_cells(const DataView& view, std::string_view layer);
+
+/// Adds the embeddings and graphs, matched to the dataset's cells by name.
+void copy_parts(const DataView& view, Dataset& dataset);
+
+}  // namespace reseed::r

@@ -1,0 +1,4 @@
+library(testthat)
+library(reseed)
+
+test_check("reseed")

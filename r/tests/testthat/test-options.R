@@ -1,0 +1,35 @@
+test_that("values are spelt as the command line spells them", {
+  options <- list(n_genes = 1e5, resolution = seq(0.2, 0.6, 0.2), force = TRUE, only = c("markers", "umap"), output = "~/a")
+  expect_identical(
+    as_arguments(options, "sweep"),
+    c(`n-genes` = "100000", resolution = "0.2,0.4,0.6", force = "true", only = "markers,umap", output = path.expand("~/a"))
+  )
+})
+
+test_that("one number counts seeds, and several are the seeds", {
+  expect_named(reference$labels, c("cell", "seed_0", "seed_1", "seed_2"))
+  expect_identical(c(quick(run, counts, seeds = 1:2)$labels), c(reference$labels[-2]))
+  expect_named(quick(run, counts, seeds = c(7, 42))$labels, c("cell", "seed_7", "seed_42"))
+})
+
+test_that("dims may be written as in Seurat, and NULL is the default", {
+  expect_same_runs(quick(run, counts, dims = 1:5), quick(run, counts, dims = 5))
+  expect_same_runs(quick(run, counts, dims = NULL))
+})
+
+test_that("every listed default is what the command uses", {
+  specs <- list_options("run")
+  specs <- specs[specs$group == "Pipeline" & !is.na(specs$default) & specs$option != "flavor", ]
+  expect_true("n_genes" %in% specs$option)
+  expect_same_runs(do.call(quick, c(list(run, counts), stats::setNames(as.list(specs$default), specs$option))))
+})
+
+test_that("wrong options are refused in R's spelling", {
+  expect_refusal(run(counts, n_gene = 5), "`run()` has no option `n_gene`")
+  expect_refusal(run(counts, n_genes = -1), "`n_genes` takes a whole number")
+  expect_refusal(run(counts, seeds = NA), "`seeds` takes")
+  expect_refusal(run(counts, k = list(1)), "`k` takes")
+  expect_refusal(run(counts, k = 5, k = 6), "given twice")
+  expect_refusal(run(counts, 10), "needs a name")
+  expect_refusal(run(counts, name = NA), "`name`")
+})
