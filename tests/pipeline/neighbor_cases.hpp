@@ -26,6 +26,17 @@ inline Embedding blob_embedding(std::size_t cells, std::size_t dims, float finen
     return embedding;
 }
 
+/// The same as in tests/data/make_graph_references.R and .py.
+inline Embedding reference_embedding(std::size_t cells, std::size_t dims) {
+    Embedding embedding(cells, dims);
+    std::uint64_t state = 1;
+    for (float& value : embedding.values) {
+        state = state * 48271 % 2147483647;
+        value = static_cast<float>(state % 4096) / 512;
+    }
+    return embedding;
+}
+
 /// Runs `check` on each SIMD target of this processor, and with 1, 2 and 7 threads.
 template <class Check>
 void on_every_target_and_thread_count(Check check) {

@@ -93,6 +93,12 @@ TEST_P(Search, ExactIsASortOfAllCells) {
 INSTANTIATE_TEST_SUITE_P(Neighbors, Search, testing::ValuesIn(kSearchCases),
                          [](const auto& info) { return info.param.name; });
 
+TEST(Neighbors, NodesLargeEnoughToBeSweptAreSplitAsInThePlainForest) {
+    const Embedding embedding = blob_embedding(20'000, 14);
+    const NeighborSearch search(embedding, 14, {.k = 4, .trees = 2}, 1);
+    EXPECT_TRUE(lists_of(search.neighbors(5)) == plain::Forest(embedding, 2, NodeStreams(5), search.points().cells).lists(4));
+}
+
 double shared_share(const Neighbors& first, const Neighbors& second) {
     double shared = 0;
     for (std::size_t cell = 0; cell < first.cells(); ++cell) {

@@ -26,7 +26,7 @@ struct Candidates {
 };
 
 /// Drops most of the candidates that are not among the `k` nearest, and returns how many are left.
-/// `spare` must have room for twice the rounded-up 2·k.
-std::size_t drop_far_candidates(Candidates candidates, std::size_t count, std::size_t k, Index* spare);
+/// `spare` must have room for 2·k and a vector more.
+std::size_t drop_far_candidates(Candidates candidates, std::size_t count, std::size_t k, float* spare);
 
 }  // namespace reseed

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <bit>
 #include <limits>
 
 #include "reseed/pipeline/search/distance.hpp"
+#include "reseed/pipeline/search/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reseed/pipeline/search/distance_simd.cpp"
@@ -38,25 +38,34 @@ void count_smaller(const Index* keys, std::size_t count, Index* ranks) {
     }
 }
 
-/// At least `k` of the distances are no greater than this: the k-th least among the minima of 2·k groups.
-float bound_of_nearest(float* distances, std::size_t count, std::size_t k, Index* spare) {
-    const std::size_t groups = round_up(2 * k, kWidestVector);
-    std::fill_n(distances + count, kLanes, std::numeric_limits<float>::infinity());
+/// At least `k` of the distances are no greater than this. It is found by bisection among the minima of `groups`.
+float bound_of_nearest(const float* distances, std::size_t count, std::size_t k, std::size_t groups, float* minima) {
+    Floats greatest = hn::Zero(kFloats);
     for (std::size_t group = 0; group < groups; group += kLanes) {
-        Floats least = hn::Set(kFloats, std::numeric_limits<float>::infinity());
-        for (std::size_t at = group; at < count; at += groups)
-            least = hn::Min(least, hn::LoadU(kFloats, distances + at));
-        hn::StoreU(hn::BitCast(kIndices, least), kIndices, spare + group);  // Their bits order as they do.
+        Floats least = hn::LoadU(kFloats, distances + group);
+        for (std::size_t at = group + groups; at < count; at += groups) least = hn::Min(least, hn::LoadU(kFloats, distances + at));
+        hn::StoreU(least, kFloats, minima + group);
+        greatest = hn::Max(greatest, least);
     }
-    Index* ranks = spare + groups;
-    count_smaller(spare, groups, ranks);
-    Index bound = 0;
-    for (std::size_t group = 0; group < groups; ++group) bound = std::max(bound, ranks[group] < k ? spare[group] : 0);
-    return std::bit_cast<float>(bound);
+    Floats low = hn::Zero(kFloats), high = hn::MaxOfLanes(kFloats, greatest);
+    for (int step = 0; step < 8; ++step) {
+        const Floats middle = hn::Mul(hn::Add(low, high), hn::Set(kFloats, 0.5F));
+        std::size_t within = 0;
+        for (std::size_t group = 0; group < groups; group += kLanes) {
+            within += hn::CountTrue(kFloats, hn::Le(hn::LoadU(kFloats, minima + group), middle));
+        }
+        const auto enough = hn::FirstN(kFloats, within >= k ? kLanes : 0);
+        low = hn::IfThenElse(enough, low, middle);
+        high = hn::IfThenElse(enough, middle, high);
+    }
+    return hn::GetLane(high);
 }
 
-std::size_t drop_far_candidates(Candidates candidates, std::size_t count, std::size_t k, Index* spare) {
-    const Floats bound = hn::Set(kFloats, bound_of_nearest(candidates.distances, count, k, spare));
+std::size_t drop_far_candidates(Candidates candidates, std::size_t count, std::size_t k, float* spare) {
+    const std::size_t groups = std::min(round_up(2 * k, kWidestVector), count / kWidestVector * kWidestVector);
+    if (groups <= k) return count;
+    std::fill_n(candidates.distances + count, kLanes, std::numeric_limits<float>::infinity());
+    const Floats bound = hn::Set(kFloats, bound_of_nearest(candidates.distances, count, k, groups, spare));
     std::size_t kept = 0;
     for (std::size_t at = 0; at < count; at += kLanes) {
         const Floats distance = hn::LoadU(kFloats, candidates.distances + at);
@@ -92,7 +101,7 @@ void count_smaller(const Index* keys, std::size_t count, Index* ranks) {
     HWY_DYNAMIC_DISPATCH(count_smaller)(keys, count, ranks);
 }
 
-std::size_t drop_far_candidates(Candidates candidates, std::size_t count, std::size_t k, Index* spare) {
+std::size_t drop_far_candidates(Candidates candidates, std::size_t count, std::size_t k, float* spare) {
     return HWY_DYNAMIC_DISPATCH(drop_far_candidates)(candidates, count, k, spare);
 }
 

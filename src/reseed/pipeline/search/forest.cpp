@@ -16,6 +16,8 @@
 namespace reseed {
 namespace {
 
+constexpr std::size_t kLargeNode = 8192;
+constexpr std::size_t kSweepWindow = 1024;  // Points whose rows stay in the cache while each node of a level reads them.
 constexpr std::size_t kSplitAttempts = 3;
 constexpr double kRetriedImbalance = 0.95;
 constexpr double kGreatestImbalance = 0.99;
@@ -28,9 +30,11 @@ double imbalance(std::size_t positives, std::size_t size) {
 }
 
 /// Fills `normal` and returns the offset of the plane midway between two centres.
-float plane_between(const float* first, const float* second, std::size_t dims, float* normal) {
+float plane_between(const Points& points, const float* centres, float* normal) {
+    const std::size_t dims = points.dims;
+    const float *first = centres, *second = centres + points.stride;
     float squares = 0;
-    for (std::size_t dim = 0; dim < dims; ++dim) normal[dim] = first[dim] - second[dim];
+    for (std::size_t dim = 0; dim < points.stride; ++dim) normal[dim] = first[dim] - second[dim];
     for (std::size_t dim = 0; dim < dims; ++dim) squares += normal[dim] * normal[dim];
     if (const float norm = std::sqrt(squares); norm > 0) {
         for (std::size_t dim = 0; dim < dims; ++dim) normal[dim] /= norm;
@@ -40,7 +44,8 @@ float plane_between(const float* first, const float* second, std::size_t dims, f
     return offset;
 }
 
-/// Grows some neighbouring trees of a forest, depth first so that a subtree's rows stay in the cache.
+/// Grows some neighbouring trees of a forest. Their large nodes are split a level at a time, in one sweep over the
+/// points, and the rest depth first, so that most rows are found in the cache.
 template <class Streams>
 class TreeGrower {
 public:
@@ -52,7 +57,7 @@ public:
         first_member_ = first_tree * forest_.tree_stride;
         clearances_.assign((end_tree - first_tree) * forest_.tree_stride, std::numeric_limits<float>::max());
         for (auto tree = static_cast<Index>(first_tree); tree < end_tree; ++tree) plant(tree, order);
-        while (!pending_.empty()) split_batch();
+        while (!pending_.empty() || !large_.empty()) split_batch();
     }
 
 private:
@@ -65,6 +70,14 @@ private:
         Index size;
         Index slot;  ///< Twice its parent's number, plus its side.
         Index attempt;
+    };
+
+    struct Splitting {
+        Pending node;
+        std::size_t first_margin;
+        std::size_t measured = 0;
+        float offset = 0;
+        MarginCounts counts;
     };
 
     void plant(Index tree, const Indices& order) {
@@ -94,7 +107,8 @@ private:
     }
 
     void add(const Pending& node) {
-        if (node.size > forest_.leaf_limit) return pending_.push_back(node);
+        if (node.size > forest_.leaf_limit) {
+ return (!Streams::kSequential && node.size > kLargeNode ? large_ : pending_).push_back(node);}
         link(node, node.begin);
         const Members members = members_of(node);
         Index* leaves = forest_.own_leaves.data() + node.tree * forest_.tree_stride;
@@ -107,15 +121,58 @@ private:
         }
     }
 
+    void take_batch() {
+        const std::size_t taken = large_.empty() ? std::min(kBatch, pending_.size()) : large_.size();
+        std::vector<Pending>& source = large_.empty() ? pending_ : large_;
+        batch_.clear();
+        std::size_t margins = 0;
+        for (const Pending& node : std::span(source).last(taken)) {
+            batch_.push_back({node, margins});
+            margins += round_up(node.size, kWidestVector);
+        }
+        source.resize(source.size() - taken);
+        with_room(normals_, taken * points_.stride);
+        if (margins_.size() < margins) margins_ = Buffer<float>(margins + margins / 8);
+    }
+
+    float* normal_of(const Splitting& split) { return normals_.data() + (&split - batch_.data()) * points_.stride; }
+
+    void find_planes(std::span<Splitting> splits) {
+        for (std::size_t at = 0; at < splits.size(); ++at) draw(splits[at].node, draws_.data() + at * kTwoMeansDraws);
+        two_means(points_, draws_.data(), splits.size(), centres_.data(), spare_columns_.data());
+        for (std::size_t at = 0; at < splits.size(); ++at) {
+            splits[at].offset = plane_between(points_, centres_.data() + 2 * at * points_.stride, normal_of(splits[at]));
+        }
+    }
+
+    /// Measures the margins of the members up to about the point `limit`. Members ascend unless the seed is 0.
+    void measure(Splitting& split, std::size_t limit) {
+        constexpr std::size_t kStep = 4 * kWidestVector;
+        const Index* members = members_of(split.node).points;
+        const std::size_t begin = split.measured;
+        std::size_t end = begin;
+        while (end < split.node.size && members[end] < limit) end = std::min<std::size_t>(end + kStep, split.node.size);
+        if (end == begin) return;
+        measure_margins(points_, members + begin, end - begin, normal_of(split), split.offset, margins_.data() + split.first_margin + begin, split.counts);
+        split.measured = end;
+    }
+
     void split_batch() {
-        check_cancelled();
-        const std::size_t nodes = std::min(kBatch, pending_.size());
-        std::array<Pending, kBatch> batch;
-        std::copy(pending_.end() - nodes, pending_.end(), batch.begin());
-        pending_.resize(pending_.size() - nodes);
-        for (std::size_t at = 0; at < nodes; ++at) draw(batch[at], draws_.data() + at * kTwoMeansDraws);
-        two_means(points_, draws_.data(), nodes, centres_.data(), spare_columns_.data());
-        for (std::size_t at = 0; at < nodes; ++at) split(batch[at], centres_.data() + 2 * at * points_.stride);
+        const bool sweeping = !large_.empty();
+        const std::size_t window = sweeping ? kSweepWindow : points_.size();
+        take_batch();
+        for (std::size_t at = 0; at < batch_.size(); at += kBatch) {
+            find_planes(std::span(batch_).subspan(at, std::min(kBatch, batch_.size() - at)));
+        }
+        for (std::size_t first = 0; first < points_.size(); first += window) {
+            check_cancelled();
+            for (Splitting& split : batch_) measure(split, first + window);
+        }
+        for (const Splitting& split : batch_) settle(split);
+        if (sweeping && large_.empty()) {
+            // Subtrees over the same region then follow each other.
+            std::ranges::sort(pending_, {}, [&](const Pending& node) { return members_of(node).points[node.size / 2]; });
+        }
     }
 
     void draw(const Pending& node, Index* draws) {
@@ -135,9 +192,9 @@ private:
 
     /// Gives each zero margin a random sign, and returns how many became positive.
     template <class Stream>
-    std::size_t toss_zeros(std::size_t size, Stream& stream) {
+    static std::size_t toss_zeros(std::span<float> margins, Stream& stream) {
         std::size_t positives = 0;
-        for (float& margin : std::span(margins_.data(), size)) {
+        for (float& margin : margins) {
             if (margin != 0) continue;
             const bool positive = stream.coin();
             margin = positive ? 0.0F : -0.0F;
@@ -146,35 +203,32 @@ private:
         return positives;
     }
 
-    void split(Pending node, const float* centres) {
-        const float offset = plane_between(centres, centres + points_.stride, points_.dims, normal_.data());
-        const MarginCounts counts =
-            measure_margins(points_, members_of(node).points, node.size, normal_.data(), offset, margins_.data());
-        std::size_t positives = counts.positive;
+    void settle(const Splitting& split) {
+        Pending node = split.node;
+        const std::span margins(margins_.data() + split.first_margin, node.size);
         auto&& stream = stream_of(node, 2 * node.attempt + 1);
-        if (counts.zero > 0) positives += toss_zeros(node.size, stream);
-        if (imbalance(positives, node.size) >= kRetriedImbalance && ++node.attempt < kSplitAttempts) {
-            return pending_.push_back(node);
-        }
+        std::size_t positives = split.counts.positive + (split.counts.zero > 0 ? toss_zeros(margins, stream) : 0);
+        if (imbalance(positives, node.size) >= kRetriedImbalance && ++node.attempt < kSplitAttempts) return add(node);
         while (imbalance(positives, node.size) > kGreatestImbalance) {
-            std::ranges::fill(normal_, 0.0F);
-            std::fill_n(margins_.data(), node.size, 0.0F);
-            positives = toss_zeros(node.size, stream);
+            std::fill_n(normal_of(split), points_.stride, 0.0F);
+            std::ranges::fill(margins, 0.0F);
+            positives = toss_zeros(margins, stream);
         }
-        divide(node, offset, static_cast<Index>(positives));
+        divide(split, static_cast<Index>(positives));
     }
 
-    void divide(const Pending& node, float offset, Index positives) {
+    void divide(const Splitting& split, Index positives) {
+        const Pending& node = split.node;
         Tree& tree = forest_.trees[node.tree];
         const auto number = static_cast<Index>(tree.splits.size());
         link(node, number);
-        tree.splits.push_back({offset, {}});
+        tree.splits.push_back({split.offset, {}});
         tree.normals.resize(tree.normals.size() + points_.stride);
-        std::ranges::copy(normal_, tree.normals.data() + number * points_.stride);
+        std::copy_n(normal_of(split), points_.stride, tree.normals.data() + number * points_.stride);
 
         const Index first_side = 2 * positives < node.size ? 1 : 0;
         const Index first_size = std::min(positives, node.size - positives);
-        partition_members(members_of(node), node.size, margins_.data(), first_side == 1, first_size,
+        partition_members(members_of(node), node.size, margins_.data() + split.first_margin, first_side == 1, first_size,
                           {spare_points_.data(), spare_clearances_.data()});
         add({node.tree, node.begin + first_size, node.size - first_size, 2 * number + 1 - first_side, 0});
         add({node.tree, node.begin, first_size, 2 * number + first_side, 0});
@@ -184,13 +238,12 @@ private:
     Forest& forest_;
     Streams& streams_;
     std::size_t first_member_ = 0;
-    std::vector<Pending> pending_;
-    Buffer<float> clearances_;
+    std::vector<Pending> large_, pending_;
+    std::vector<Splitting> batch_;
+    Buffer<float> clearances_, normals_, margins_;
     Indices draws_ = Indices(kTwoMeansBatch * kTwoMeansDraws);
     Buffer<float> centres_ = Buffer<float>(2 * kTwoMeansBatch * points_.stride, 0.0F);
-    Buffer<float> normal_ = Buffer<float>(points_.stride, 0.0F);
     Buffer<float> spare_columns_ = Buffer<float>(kTwoMeansSpareRows * points_.stride);
-    Buffer<float> margins_ = Buffer<float>(forest_.tree_stride);
     Buffer<Index> spare_points_ = Buffer<Index>(forest_.tree_stride + kWidestVector);
     Buffer<float> spare_clearances_ = Buffer<float>(forest_.tree_stride + kWidestVector);
 };
@@ -225,9 +278,8 @@ Forest grow_forest(const Points& points, std::size_t trees, std::int64_t seed) {
         for (std::size_t tree = 0; tree < trees; ++tree) grower.grow(tree, tree + 1, order);
         return forest;
     }
-    // One small tree has too few nodes to fill the batches.
-    const std::size_t trees_together = std::clamp<std::size_t>(40'000 / points.size(), 1, 5);
-    parallel_for(trees, trees_together, [&](std::size_t begin, std::size_t end) {
+    constexpr std::size_t kTreesTogether = 5;  // They fill each other's batches and share their sweeps.
+    parallel_for(trees, kTreesTogether, [&](std::size_t begin, std::size_t end) {
         NodeStreams streams(seed);
         TreeGrower(points, forest, streams).grow(begin, end, order);
     });

@@ -17,8 +17,7 @@ namespace reseed::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Vectors whose length is unknown until run time are used at their least length.
-constexpr std::size_t kLanes = HWY_HAVE_SCALABLE ? 4 : HWY_MIN(HWY_LANES(float), kWidestVector);
+constexpr std::size_t kLanes = HWY_MIN(HWY_LANES(float), kWidestVector);
 constexpr hn::CappedTag<float, kLanes> kFloats;
 constexpr hn::CappedTag<Index, kLanes> kIndices;
 using Floats = hn::Vec<decltype(kFloats)>;

@@ -9,19 +9,17 @@
 namespace reseed {
 
 NearestSelector::NearestSelector(const Points& points, std::size_t k)
-    : points_(points), k_(k), spare_(std::max(3 * kMostRanked, 2 * round_up(2 * k, kWidestVector))) {}
+    : points_(points), k_(k), minima_(2 * k + kWidestVector) {}
 
 void NearestSelector::select(Candidates candidates, std::size_t count) {
-    count = drop_far_candidates(candidates, count, k_, spare_.data());
+    count = drop_far_candidates(candidates, count, k_, minima_.data());
     if (count > kMostRanked || !order_by_rank(candidates, count)) order_by_sorting(candidates, count);
 }
 
 /// Gives up if any distances tie.
 bool NearestSelector::order_by_rank(Candidates candidates, std::size_t count) {
-    Index* keys = spare_.data();
-    Index* ranks = keys + kMostRanked;
-    Index* points = ranks + kMostRanked;
-    std::memcpy(keys, candidates.distances, count * sizeof(float));
+    Index keys[kMostRanked], ranks[kMostRanked], points[kMostRanked];
+    std::memcpy(keys, candidates.distances, count * sizeof(float));  // Their bits order as they do.
     count_smaller(keys, count, ranks);
     if (std::accumulate(ranks, ranks + count, Index{0}) != count * (count - 1) / 2) return false;
     std::copy_n(candidates.points, count, points);

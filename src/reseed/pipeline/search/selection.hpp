@@ -22,7 +22,7 @@ private:
 
     const Points& points_;
     std::size_t k_;
-    Indices spare_;
+    std::vector<float> minima_;
     std::vector<std::pair<float, Index>> sorted_;
 };
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "reseed/pipeline/search/split.hpp"
+#include "reseed/pipeline/search/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reseed/pipeline/search/split_simd.cpp"
@@ -11,10 +12,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace reseed::HWY_NAMESPACE {
 
-HWY_FLATTEN MarginCounts measure_margins(const Points& points, const Index* members, std::size_t count,
-                                         const float* normal, float offset, float* margins) {
+HWY_FLATTEN void measure_margins(const Points& points, const Index* members, std::size_t count,
+                                         const float* normal, float offset, float* margins, MarginCounts& counts) {
     sum_terms(count, rows_of(points, members), normal, points.dims, Product(), margins);
-    MarginCounts counts;
     for (std::size_t at = 0; at < count; at += kLanes) {
         const Floats margin = hn::Add(hn::Set(kFloats, offset), hn::LoadU(kFloats, margins + at));
         hn::StoreU(margin, kFloats, margins + at);
@@ -22,7 +22,6 @@ HWY_FLATTEN MarginCounts measure_margins(const Points& points, const Index* memb
         counts.positive += hn::CountTrue(kFloats, hn::And(within, hn::Gt(margin, hn::Zero(kFloats))));
         counts.zero += hn::CountTrue(kFloats, hn::And(within, hn::Eq(margin, hn::Zero(kFloats))));
     }
-    return counts;
 }
 
 void partition_members(Members members, std::size_t count, const float* margins, bool positive_first,
@@ -59,9 +58,9 @@ namespace reseed {
 HWY_EXPORT(measure_margins);
 HWY_EXPORT(partition_members);
 
-MarginCounts measure_margins(const Points& points, const Index* members, std::size_t count, const float* normal,
-                             float offset, float* margins) {
-    return HWY_DYNAMIC_DISPATCH(measure_margins)(points, members, count, normal, offset, margins);
+void measure_margins(const Points& points, const Index* members, std::size_t count, const float* normal,
+                             float offset, float* margins, MarginCounts& counts) {
+    HWY_DYNAMIC_DISPATCH(measure_margins)(points, members, count, normal, offset, margins, counts);
 }
 
 void partition_members(Members members, std::size_t count, const float* margins, bool positive_first,

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "reseed/pipeline/search/two_means.hpp"
+#include "reseed/pipeline/search/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reseed/pipeline/search/two_means_simd.cpp"
