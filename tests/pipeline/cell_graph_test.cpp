@@ -1,5 +1,8 @@
 #include "reseed/pipeline/cell_graph.hpp"
 
+#include <fstream>
+#include <string>
+
 #include "reseed/core/errors.hpp"
 #include "reseed/pipeline/connectivities.hpp"
 #include "tests/pipeline/neighbor_cases.hpp"
@@ -33,6 +36,33 @@ TEST(CellGraph, SeedZeroIsThePlainGraphOfTheLeadingCoordinates) {
         EXPECT_TRUE(graph.simple);
         EXPECT_EQ(graph.weights.size(), 18);
     }
+}
+
+/// Sums both cells' numbers, from 1, times the neighbours that they share.
+std::uint64_t snn_checksum(const Graph& graph, int k) {
+    std::uint64_t sum = 0;
+    for (std::size_t cell = 0; cell < graph.nodes(); ++cell) {
+        for (std::size_t edge = graph.offsets[cell]; edge < graph.offsets[cell + 1]; ++edge) {
+            sum += (cell + 1) * (graph.targets[edge] + 1) *
+                   std::lround(2 * k * graph.weight(edge) / (1 + graph.weight(edge)));
+        }
+    }
+    return sum;
+}
+
+TEST(CellGraph, SeedZeroIsSeurats) {
+    std::ifstream file(RESEED_TEST_DATA "/graphs/snn.tsv");
+    std::string header;
+    std::getline(file, header);
+    GraphOptions options;
+    std::size_t settings = 0;
+    for (std::uint64_t cells = 0, edges = 0, checksum = 0;
+         file >> cells >> options.dims >> options.k >> edges >> checksum; ++settings) {
+        const Graph graph = GraphBuilder(reference_embedding(cells, options.dims), options).build(0);
+        EXPECT_EQ(graph.edges(), edges) << options.dims;
+        EXPECT_EQ(snn_checksum(graph, options.k), checksum) << options.dims;
+    }
+    EXPECT_EQ(settings, 4);
 }
 
 TEST(CellGraph, PruningKeepsWeightsAtTheThreshold) {

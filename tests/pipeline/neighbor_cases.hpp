@@ -26,7 +26,7 @@ inline Embedding blob_embedding(std::size_t cells, std::size_t dims, float finen
     return embedding;
 }
 
-/// The same as in tests/data/make_graph_references.R and .py.
+/// The same as in the scripts of tests/data/graphs.
 inline Embedding reference_embedding(std::size_t cells, std::size_t dims) {
     Embedding embedding(cells, dims);
     std::uint64_t state = 1;

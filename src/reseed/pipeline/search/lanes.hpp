@@ -114,7 +114,10 @@ struct Product {
 };
 
 struct SquaredDifference {
-    HWY_INLINE Floats operator()(Floats a, Floats b) const { return hn::Mul(hn::Sub(a, b), hn::Sub(a, b)); }
+    template <class Vector>
+    HWY_INLINE Vector operator()(Vector a, Vector b) const {
+        return hn::Mul(hn::Sub(a, b), hn::Sub(a, b));
+    }
 };
 
 /// Writes the lanes in `chosen` at `place`, followed by up to a vector of rubbish.

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "reseed/pipeline/search/two_means.hpp"
 #include "reseed/pipeline/search/targets.hpp"
+#include "reseed/pipeline/search/two_means.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reseed/pipeline/search/two_means_simd.cpp"
@@ -12,8 +12,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace reseed::HWY_NAMESPACE {
-
-using Choice = hn::Mask<decltype(kFloats)>;
 
 /// Writes the rows of one draw of each lane's node as columns.
 HWY_INLINE void draw_columns(const Points& points, const Index* draws, float* columns) {
@@ -41,13 +39,13 @@ HWY_FLATTEN void two_means_in_lanes(const Points& points, const Index* draws, st
 
     const Floats one = hn::Set(kFloats, 1);
     Floats first_count = one, second_count = one, first_distance = one, second_distance = one;
-    Choice swapped = hn::FirstN(kFloats, 0);
+    auto swapped = hn::FirstN(kFloats, 0);
     for (std::size_t step = 2; step <= kTwoMeansDraws; ++step) {
         draw_columns(points, draws + std::min(step, kTwoMeansDraws - 1), next);
         const Floats first_score = hn::Mul(first_count, first_distance);
         const Floats second_score = hn::Mul(second_count, second_distance);
-        const Choice swap = hn::Lt(second_score, first_score);
-        const Choice tie = hn::Eq(second_score, first_score);  // In every lane at first, when nothing is on offer.
+        const auto swap = hn::Lt(second_score, first_score);
+        const auto tie = hn::Eq(second_score, first_score);  // In every lane at first, when nothing is on offer.
         if (!hn::AllFalse(kFloats, tie)) {
             for (std::size_t at = 0; at < length; at += kLanes) {
                 hn::Store(hn::IfThenZeroElse(tie, hn::Load(kFloats, offered + at)), kFloats, offered + at);
@@ -91,40 +89,41 @@ HWY_NOINLINE float distance_in_order(const float* centre, const float* row, std:
 /// One node, with a coordinate in each lane. That sums in another order, but only the choice of centre depends on
 /// the sums, so they are redone in order just when the scores are within rounding of each other.
 HWY_FLATTEN void two_means_alone(const Points& points, const Index* draws, float* centres) {
+    constexpr hn::CappedTag<float, 8> tag;  // Wider vectors take longer to sum.
+    using Narrow = hn::Vec<decltype(tag)>;
     const std::size_t stride = points.stride;
     const auto row = rows_of(points, draws);
     float* seconds = centres + stride;
     std::copy_n(row(0), stride, centres);
     std::copy_n(row(1), stride, seconds);
 
-    const Floats one = hn::Set(kFloats, 1);
-    const Floats sure_factor = hn::Set(kFloats, 1 + static_cast<float>(stride + 2) * 0x1p-21F);
-    Floats first_count = one, second_count = one;
-    Choice first_won = hn::FirstN(kFloats, 0), second_won = first_won;
+    const Narrow one = hn::Set(tag, 1);
+    const Narrow sure_factor = hn::Set(tag, 1 + static_cast<float>(stride + 2) * 0x1p-21F);
+    Narrow first_count = one, second_count = one;
+    auto first_won = hn::FirstN(tag, 0), second_won = first_won;
     for (std::size_t step = 2; step <= kTwoMeansDraws; ++step) {
         const float* offered = row(step - 1);
         const float* next = row(std::min(step, kTwoMeansDraws - 1));
-        const auto moved = [&](float* centre, std::size_t at, Floats count, Choice won) HWY_ATTR {
-            const Floats old = hn::Load(kFloats, centre + at);
-            const Floats mean =
-                hn::Div(hn::Add(hn::Mul(old, count), hn::Load(kFloats, offered + at)), hn::Add(count, one));
-            const Floats kept = hn::IfThenElse(won, mean, old);
-            hn::Store(kept, kFloats, centre + at);
-            return SquaredDifference()(kept, hn::Load(kFloats, next + at));
+        const auto moved = [&](float* centre, std::size_t at, Narrow count, auto won) HWY_ATTR {
+            const Narrow old = hn::Load(tag, centre + at);
+            const Narrow mean = hn::Div(hn::Add(hn::Mul(old, count), hn::Load(tag, offered + at)), hn::Add(count, one));
+            const Narrow kept = hn::IfThenElse(won, mean, old);
+            hn::Store(kept, tag, centre + at);
+            return SquaredDifference()(kept, hn::Load(tag, next + at));
         };
-        Floats first = moved(centres, 0, first_count, first_won), second = moved(seconds, 0, second_count, second_won);
-        for (std::size_t at = kLanes; at < stride; at += kLanes) {
+        Narrow first = moved(centres, 0, first_count, first_won), second = moved(seconds, 0, second_count, second_won);
+        for (std::size_t at = hn::Lanes(tag); at < points.dims; at += hn::Lanes(tag)) {
             first = hn::Add(first, moved(centres, at, first_count, first_won));
             second = hn::Add(second, moved(seconds, at, second_count, second_won));
         }
         first_count = hn::Add(first_count, hn::IfThenElseZero(first_won, one));
         second_count = hn::Add(second_count, hn::IfThenElseZero(second_won, one));
-        first = hn::Mul(first_count, hn::SumOfLanes(kFloats, first));
-        second = hn::Mul(second_count, hn::SumOfLanes(kFloats, second));
+        first = hn::Mul(first_count, hn::SumOfLanes(tag, first));
+        second = hn::Mul(second_count, hn::SumOfLanes(tag, second));
         if (HWY_UNLIKELY(
-                !hn::AllTrue(kFloats, hn::Lt(hn::Mul(hn::Min(first, second), sure_factor), hn::Max(first, second))))) {
-            first = hn::Mul(first_count, hn::Set(kFloats, distance_in_order(centres, next, points.dims)));
-            second = hn::Mul(second_count, hn::Set(kFloats, distance_in_order(seconds, next, points.dims)));
+                !hn::AllTrue(tag, hn::Lt(hn::Mul(hn::Min(first, second), sure_factor), hn::Max(first, second))))) {
+            first = hn::Mul(first_count, hn::Set(tag, distance_in_order(centres, next, points.dims)));
+            second = hn::Mul(second_count, hn::Set(tag, distance_in_order(seconds, next, points.dims)));
         }
         first_won = hn::Lt(first, second);
         second_won = hn::Lt(second, first);
