@@ -7,6 +7,7 @@
 #include "reseed/core/parallel.hpp"
 #include "reseed/pipeline/search/distance.hpp"
 #include "reseed/pipeline/search/listers.hpp"
+#include "reseed/pipeline/search/tally.hpp"
 
 namespace reseed {
 namespace {
@@ -38,19 +39,16 @@ public:
     /// Appends the point's edges by ascending cell, and returns their number.
     template <class Code>
     std::size_t add_edges(std::size_t point, SnnPart<Code>& part) {
-        const std::size_t count = find_partners(point, list_sharers(point));
+        const std::size_t count = find_partners(point);
         rank_partners(count);
         const std::size_t begin = part.targets.size();
         part.targets.resize(begin + count);
         part.codes.resize(begin + count);
         Index* targets = part.targets.data() + begin;
         Code* codes = part.codes.data() + begin;
-        const Index *partners = sharers_.data(), *keys = keys_.data(), *ranks = ranks_.data(),
-                    *tallies = tallies_.data();
-        const Index least = floor_ + least_shared_;
         for (std::size_t at = 0; at < count; ++at) {
-            targets[ranks[at]] = keys[at];
-            codes[ranks[at]] = static_cast<Code>(tallies[partners[at]] - least);
+            targets[ranks_[at]] = keys_[at];
+            codes[ranks_[at]] = static_cast<Code>(tally_.of(sharers_[at]) - least_shared_);
         }
         return count;
     }
@@ -71,22 +69,11 @@ private:
         return count;
     }
 
-    /// Leaves in `sharers_` the other points that share enough. Tallies count from a floor that rises, so that
-    /// they need no clearing.
-    std::size_t find_partners(std::size_t point, std::size_t count) {
-        const Index floor = floor_ += static_cast<Index>(2 * nearest_.k + 1);
-        const Index enough = floor + least_shared_;
-        Index* tallies = tallies_.data();
+    /// Leaves in `sharers_` the other points that share enough.
+    std::size_t find_partners(std::size_t point) {
+        const std::size_t listed = list_sharers(point);
         Index* sharers = sharers_.data();
-        tallies[point] = enough;
-        std::size_t kept = 0;
-        for (const Index sharer : std::span(sharers, count)) {
-            const Index tally = std::max(tallies[sharer], floor) + 1;
-            tallies[sharer] = tally;
-            sharers[kept] = sharer;
-            kept += tally == enough ? 1 : 0;
-        }
-        return kept;
+        return std::remove(sharers, sharers + tally_.keep_frequent(sharers, listed, least_shared_), point) - sharers;
     }
 
     void rank_partners(std::size_t count) {
@@ -104,8 +91,7 @@ private:
     const Listers& listers_;
     std::span<const Index> cells_;
     Index least_shared_;
-    Index floor_ = 0;
-    Indices tallies_ = Indices(cells_.size());
+    Tally tally_{cells_.size(), nearest_.k};
     Buffer<Index> sharers_, keys_, ranks_;
 };
 

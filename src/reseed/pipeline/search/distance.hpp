@@ -19,6 +19,9 @@ void squared_distances(const Points& points, const float* query, Index* candidat
 void count_smaller(const Index* keys, std::size_t count, Index* ranks);
 constexpr std::size_t kMostRanked = 768;
 
+/// Keeps the items whose mark is `wanted`, in order, and returns their number.
+std::size_t keep_marked(Index* items, const Index* marks, std::size_t count, Index wanted);
+
 /// Points with their squared distances from a query.
 struct Candidates {
     Index* points;

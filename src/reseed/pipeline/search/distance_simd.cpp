@@ -38,12 +38,24 @@ void count_smaller(const Index* keys, std::size_t count, Index* ranks) {
     }
 }
 
+std::size_t keep_marked(Index* items, const Index* marks, std::size_t count, Index wanted) {
+    std::size_t kept = 0;
+    for (std::size_t at = 0; at < count; at += kLanes) {
+        const auto marked = hn::And(hn::FirstN(kIndices, std::min(count - at, kLanes)),
+                                    hn::Eq(hn::LoadU(kIndices, marks + at), hn::Set(kIndices, wanted)));
+        store_chosen(kIndices, hn::LoadU(kIndices, items + at), marked, items + kept);
+        kept += hn::CountTrue(kIndices, marked);
+    }
+    return kept;
+}
+
 /// At least `k` of the distances are no greater than this. It is found by bisection among the minima of `groups`.
 float bound_of_nearest(const float* distances, std::size_t count, std::size_t k, std::size_t groups, float* minima) {
     Floats greatest = hn::Zero(kFloats);
     for (std::size_t group = 0; group < groups; group += kLanes) {
         Floats least = hn::LoadU(kFloats, distances + group);
-        for (std::size_t at = group + groups; at < count; at += groups) least = hn::Min(least, hn::LoadU(kFloats, distances + at));
+        for (std::size_t at = group + groups; at < count; at += groups)
+            least = hn::Min(least, hn::LoadU(kFloats, distances + at));
         hn::StoreU(least, kFloats, minima + group);
         greatest = hn::Max(greatest, least);
     }
@@ -86,6 +98,7 @@ namespace reseed {
 HWY_EXPORT(dot_products);
 HWY_EXPORT(squared_distances);
 HWY_EXPORT(count_smaller);
+HWY_EXPORT(keep_marked);
 HWY_EXPORT(drop_far_candidates);
 
 void dot_products(const float* query, std::size_t dims, const float** rows, std::size_t count, float* products) {
@@ -99,6 +112,10 @@ void squared_distances(const Points& points, const float* query, Index* candidat
 
 void count_smaller(const Index* keys, std::size_t count, Index* ranks) {
     HWY_DYNAMIC_DISPATCH(count_smaller)(keys, count, ranks);
+}
+
+std::size_t keep_marked(Index* items, const Index* marks, std::size_t count, Index wanted) {
+    return HWY_DYNAMIC_DISPATCH(keep_marked)(items, marks, count, wanted);
 }
 
 std::size_t drop_far_candidates(Candidates candidates, std::size_t count, std::size_t k, float* spare) {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
 
 #include "reseed/core/parallel.hpp"
 #include "reseed/pipeline/search/leaf_search.hpp"
 #include "reseed/pipeline/search/own_leaves.hpp"
 #include "reseed/pipeline/search/selection.hpp"
+#include "reseed/pipeline/search/tally.hpp"
 
 namespace reseed {
 namespace {
@@ -28,7 +28,7 @@ Buffer<Index> leaves_by_point(const Forest& forest, std::size_t count) {
     return table;
 }
 
-/// Answers fewer than 2^16 queries, on one thread.
+/// Answers one block of queries, on one thread.
 class ForestQuery {
 public:
     ForestQuery(const Points& points, const Forest& forest, std::size_t k, const NearestPoints& exact,
@@ -71,7 +71,8 @@ private:
         } else {
             collect_own(point, cut);
         }
-        const std::size_t count = drop_repeats(list_members(forest_, leaves_, candidates_.data()));
+        const std::size_t listed = list_members(forest_, leaves_, candidates_.data());
+        const std::size_t count = tally_.keep_frequent(candidates_.data(), listed, 1);
         squared_distances(points_, points_.row(point), candidates_.data(), count, distances_.data());
         selector_.select({candidates_.data(), distances_.data()}, count);
         std::copy_n(candidates_.data(), k_, nearest);
@@ -88,17 +89,6 @@ private:
         leaves_.resize(count);
     }
 
-    std::size_t drop_repeats(std::size_t count) {
-        const std::uint16_t stamp = ++stamp_;
-        std::size_t kept = 0;
-        for (const Index point : std::span(candidates_.data(), count)) {
-            candidates_[kept] = point;
-            kept += stamps_[point] != stamp ? 1 : 0;
-            stamps_[point] = stamp;
-        }
-        return kept;
-    }
-
     const Points& points_;
     const Forest& forest_;
     std::size_t k_;
@@ -111,8 +101,7 @@ private:
     std::vector<TreeNode> leaves_;
     Indices candidates_ = Indices(wanted_ + 2 * forest_.leaf_limit + kWidestVector);
     std::vector<float> distances_ = std::vector<float>(candidates_.size());
-    std::vector<std::uint16_t> stamps_ = std::vector<std::uint16_t>(points_.size());
-    std::uint16_t stamp_ = 0;
+    Tally tally_{points_.size(), forest_.trees.size()};
 };
 
 }  // namespace
