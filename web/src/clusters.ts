@@ -3,6 +3,16 @@ import { categoryColour } from "./charts/colours";
 import { count } from "./page/format";
 import type { Result, Row } from "./result";
 
+/** The columns that clusters and annotated types both have. */
+export const RECOVERY = {
+  recovery: "number",
+  merged: "number",
+  split: "number",
+  scattered: "number",
+  jaccard: "number",
+  merges_with: "text",
+} as const;
+
 const CLUSTER = {
   cluster: "text",
   size: "number",
@@ -10,12 +20,7 @@ const CLUSTER = {
   verdict: "text",
   reason: "text?",
   rank: "number",
-  recovery: "number",
-  merged: "number",
-  split: "number",
-  scattered: "number",
-  jaccard: "number",
-  merges_with: "text",
+  ...RECOVERY,
   flags: "text?",
   markers_kept: "number?",
   top_markers: "text?",

@@ -4,10 +4,10 @@ import { AMBER, MUTED, PALE_BLUE, RED } from "../charts/colours";
 import { figure } from "../charts/figure";
 import { labelMark } from "../charts/labels";
 import { legend, linked, logShare, plot, rowPlot, SHARE, tip, VERDICT_KEYS, VERDICT_SCALES } from "../charts/plot";
-import type { Cluster, Clusters } from "../clusters";
+import { RECOVERY, type Cluster, type Clusters } from "../clusters";
 import { count, counted, percent, twoPlaces } from "../page/format";
 import type { Section } from "../page/section";
-import type { Result } from "../result";
+import type { Result, Row } from "../result";
 
 const RARE_SHARE = 0.02;
 const MOST_TYPES = 60;
@@ -75,7 +75,7 @@ const FATES = [
   { column: "scattered", label: "Mixed with neighbours", colour: MUTED },
 ] as const;
 
-type Fates = Record<(typeof FATES)[number]["column"], number> & { name: string; merges_with: string; jaccard: number };
+type Fates = Row<typeof RECOVERY> & { name: string };
 
 function drawFates(width: number, rows: Fates[], kind: "Cluster" | "Type") {
   const bars = rows
@@ -124,15 +124,7 @@ function clusterFates(clusters: Clusters) {
 
 function typeFates(result: Result) {
   const types = result
-    .rows("annotation", {
-      type: "text",
-      recovery: "number",
-      merged: "number",
-      split: "number",
-      scattered: "number",
-      jaccard: "number",
-      merges_with: "text",
-    })
+    .rows("annotation", { type: "text", ...RECOVERY })
     .map((row) => ({ ...row, name: row.type }))
     .sort((a, b) => a.recovery - b.recovery || a.jaccard - b.jaccard);
   if (types.length === 0) return null;
