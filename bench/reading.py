@@ -49,11 +49,13 @@ def read_with_scanpy(path: Path) -> None:
 
 
 def measure(*command: str | Path) -> dict[str, float]:
-    return json.loads(subprocess.run(command, check=True, capture_output=True, text=True).stdout)
+    return dict(json.loads(subprocess.run(command, check=True, capture_output=True, text=True).stdout))
 
 
 def compare(name: str, path: Path, program: Path, repeats: int) -> None:
-    pairs = [(measure(program, path), measure(sys.executable, __file__, "--step", "read", path)) for _ in range(repeats)]
+    pairs = [
+        (measure(program, path), measure(sys.executable, __file__, "--step", "read", path)) for _ in range(repeats)
+    ]
     ours, theirs = (min(side, key=lambda reading: reading["seconds"]) for side in zip(*pairs, strict=True))
     for key in ("cells", "genes", "nonzeros", "total"):
         if ours[key] != theirs[key]:
@@ -82,7 +84,9 @@ def main() -> None:
         scratch = (options.scratch or Path(temporary)) / options.counts.stem
         if not scratch.exists():
             scratch.mkdir(parents=True)
-            subprocess.run([sys.executable, __file__, "--step", "write", "--scratch", scratch, options.counts], check=True)
+            subprocess.run(
+                [sys.executable, __file__, "--step", "write", "--scratch", scratch, options.counts], check=True
+            )
         print("| Format | reseed | scanpy | Faster by | In CPU time | reseed's peak | scanpy's peak |")
         print("|---" * 7 + "|")
         for name, file in FORMATS.items():

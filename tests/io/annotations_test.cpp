@@ -70,6 +70,11 @@ TEST_F(Annotations, EmbeddingsTakeDecimalCommasOnlyBetweenSemicolons) {
     EXPECT_THAT(refusal([&] { read_embedding(write("e", "cell\tPC_1\nx\tnan\n")); }), HasSubstr("holds 'nan'"));
 }
 
+TEST_F(Annotations, ACoordinateIsNeverTakenForTheNames) {
+    EXPECT_THAT(refusal([&] { read_embedding(write("e", "PC_1,PC_2\n-1.5,2\n")); }),
+                HasSubstr("needs a column of cell names"));
+}
+
 TEST_F(Annotations, GraphsAreGeneralOrSymmetric) {
     const auto graph = [&](const std::string& text) {
         return read_graph(write("g", "%%MatrixMarket matrix coordinate " + text));

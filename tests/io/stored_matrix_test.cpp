@@ -116,9 +116,9 @@ TEST(StoredMatrix, IsReadAcrossSeveralWaves) {
     }
 }
 
-TEST(StoredMatrix, WhatCannotFitInMemoryIsRefusedAtOnce) {
-    constexpr std::size_t kCells = 50'000;
-    constexpr std::size_t kGenes = 10'000'000;
+TEST(StoredMatrix, OffsetsMayExceed32BitsButNotTheMemory) {
+    constexpr std::size_t kCells = 5'000'000;
+    constexpr std::size_t kGenes = 300'000;
     const StoredMatrix stored{
         kCells,
         kGenes,
@@ -126,8 +126,11 @@ TEST(StoredMatrix, WhatCannotFitInMemoryIsRefusedAtOnce) {
         std::make_shared<Formula>(kCells * kGenes, [](std::size_t) { return 70'000; }),
         std::make_shared<Formula>(kCells * kGenes, [](std::size_t entry) { return entry % kGenes; }),
         std::make_shared<Formula>(kCells + 1, [](std::size_t cell) { return cell * kGenes; })};
+    const SparseMatrix first = first_lines(stored, "m");
+    EXPECT_THAT(first.offsets, ElementsAre(0, kGenes));
+    EXPECT_EQ(first.values.back(), 70'000);
     EXPECT_THAT(refusal([&] { to_sparse(stored, "m"); }),
-                AllOf(HasSubstr("500,000,000,000 values"), HasSubstr("memory")));
+                AllOf(HasSubstr("1,500,000,000,000 values"), HasSubstr("memory")));
 }
 
 TEST(StoredMatrix, DamageIsRefusedWithItsPlace) {

@@ -88,6 +88,10 @@ TEST_F(TableFile, ReadsTablesAsPeopleSaveThem) {
     }
 }
 
+TEST_F(TableFile, DecimalCommasBecomePoints) {
+    EXPECT_THAT(read_table(write("t", "cell;share\nx;0,25\ny;NA\n")).at("share").as_texts(), ElementsAre("0.25", "NA"));
+}
+
 TEST_F(TableFile, NoRowIsLostToAShortOrMissingHeader) {
     const Table short_header = read_table(write("t", "type\nc1\tT\nc2\tB\n"));
     EXPECT_THAT(short_header.names(), ElementsAre("column_1", "type"));
@@ -103,7 +107,7 @@ TEST_F(TableFile, FaultsNameTheirLine) {
                 HasSubstr("line 5: the row 'z' has 3 fields, but the table has 2 columns"));
     EXPECT_THAT(fault("a,b\nx,1\ny,\"2\nz,3\n"), HasSubstr("line 3: a quote"));
     EXPECT_THAT(fault("a,b\nx,caf\xE9\n"), HasSubstr("line 2: this is not UTF-8"));
-    EXPECT_THAT(fault("PK\x03\x04"), HasSubstr("save the sheet as CSV"));
+    EXPECT_THAT(fault("PK\x03\x04\xFF"), HasSubstr("save the sheet as CSV"));
     std::string many = "a,b\r\n";
     for (int row = 0; row < 300'000; ++row) many += "x,\"1\r\n2\"\r\n";
     EXPECT_THAT(fault(many + "y\r\n" + many + "z\r\n"), HasSubstr("line 600,002: the row 'y'"));

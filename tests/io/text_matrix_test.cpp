@@ -10,6 +10,7 @@ TEST_F(TextMatrix, EveryLayoutGivesTheSameCounts) {
              "gene,007,c2\nNA,1,0\nnan,0,70000\n1-Mar,2,3\n",
              "## BD, version 1\n####\nCell_Index,NA,CD19|pAbO,nan,1-Mar\n007,1,9,0,2\nc2,0,9,70000,3\n",
              gzip("Gene\t007\tc2\r\nNA\t1.0\t0.0\r\nnan\t0\t7e+04\r\n1-Mar\t2\t3\r\n"),
+             "ensembl;symbol;007;c2\ni;NA;1,0;0\nj;nan;0;70000\nk;1-Mar;2;3\n",
              "gene\tcell\tcount\nNA\t007\t1\nnan\tc2\t70000\n1-Mar\tc2\t3\n1-Mar\t007\t2\n",
          }) {
         const Dataset dataset = read({write("m", text)});
@@ -42,6 +43,8 @@ TEST_F(TextMatrix, WhatIsNoCountIsRefused) {
     EXPECT_THAT(refused({write("m", "gene,c,d\n,1,2\n")}), HasSubstr("no name for gene 1"));
     EXPECT_THAT(refused({write("m", "1,0,2\n0,3,1\n")}), HasSubstr("needs a header"));
     EXPECT_THAT(refused({write("m", "gene,c,d\n")}), HasSubstr("no counts"));
+    EXPECT_THAT(refused({write("m", "gene,c\nA,1\nTotal,1\n")}), HasSubstr("totals; remove them"));
+    EXPECT_THAT(refused({write("m", "gene;c\nA;1.234\n")}), HasSubstr("'1.234' may mark thousands"));
     EXPECT_THAT(read({write("m", "gene,c\nA,0.69\nB,1.39\n")}).why_no_counts, HasSubstr("log-normalised"));
 }
 

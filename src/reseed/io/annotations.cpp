@@ -50,6 +50,12 @@ public:
             commit(std::move(part.second));
         });
         if (cells.empty()) throw InputError("{} has a header, but no cells.", file_.name());
+        refuse_totals(cells, file_.name());
+        if (!is_cell_heading(layout_.header[name_column_]) && contains(cells.front(), ".") &&
+            parse_number(cells.front())) {
+            throw InputError("{} needs a column of cell names, first or headed 'cell', but starts with the number {}.",
+                             file_.name(), cells.front());
+        }
         if (const NameIndex index(cells); !index.repeats().empty()) {
             const Index repeat = index.repeats().front();
             throw InputError(

@@ -32,7 +32,7 @@ Indices gene_columns(const Features& features, std::string_view source, Notices&
     Indices genes;
     std::map<std::string_view, std::size_t> others;
     for (Index feature = 0; feature < features.types.size(); ++feature) {
-        if (features.types[feature] == "Gene Expression") {
+        if (features.types[feature].empty() || bare_word(features.types[feature]) == "geneexpression") {
             genes.push_back(feature);
         } else {
             ++others[features.types[feature]];

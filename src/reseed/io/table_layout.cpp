@@ -155,6 +155,13 @@ std::vector<Texts> read_records(TextFile& file, Dialect dialect) {
     return records;
 }
 
+void refuse_totals(const Texts& names, std::string_view source) {
+    if (!names.empty() && is_one_of(bare_word(names.back()), {"total", "totals", "grandtotal", "sum"})) {
+        throw InputError("{} ends in {}, which looks like a spreadsheet's totals; remove them.", source,
+                         in_quotes(names.back()));
+    }
+}
+
 float number_in(const RecordReader& record, const TableLayout& layout, std::size_t column) {
     const std::string_view field = record.fields()[column];
     const auto number = parse_number(field, layout.dialect.separator);

@@ -39,6 +39,9 @@ void parse_records(TextFile& file, Dialect dialect, Visit visit, Commit commit) 
 /// Every record that is left, up to its last field that is not empty.
 std::vector<Texts> read_records(TextFile& file, Dialect dialect);
 
+/// Throws if the last of a table's row or column names is that of a spreadsheet's totals.
+void refuse_totals(const Texts& names, std::string_view source);
+
 /// The finite number in a field, or a `TextFault` that names the column.
 float number_in(const RecordReader& record, const TableLayout& layout, std::size_t column);
 

@@ -92,6 +92,18 @@ Table read_rows(TextFile& file, const TableLayout& layout, const Table& shape) {
     return table;
 }
 
+/// In the columns that hold only numbers.
+void use_decimal_points(Table& table) {
+    for (const std::string& name : table.names()) {
+        Texts texts = table.at(name).as_texts();
+        if (!std::ranges::all_of(texts,
+                                 [](const std::string& text) { return is_missing(text) || parse_number(text, ';'); }))
+            continue;
+        for (std::string& text : texts) std::ranges::replace(text, ',', '.');
+        table.add(name, "", std::move(texts));
+    }
+}
+
 }  // namespace
 
 Table read_table(const std::filesystem::path& path) {
@@ -100,7 +112,9 @@ Table read_table(const std::filesystem::path& path) {
     check_limit(layout.header.size(), kMostTableColumns, "column", file.name());
     Table shape;
     for (std::string& name : layout.column_names()) shape.add(std::move(name), "", Texts());
-    return read_rows(file, layout, shape);
+    Table table = read_rows(file, layout, shape);
+    if (layout.dialect.separator == ';') use_decimal_points(table);
+    return table;
 }
 
 Table read_written_table(const std::filesystem::path& path, const Table& shape) {

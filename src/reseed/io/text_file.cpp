@@ -40,12 +40,9 @@ std::size_t count_lines(std::string_view text) {
 std::string_view advice_on_binary(std::string_view start) {
     if (start.starts_with("\x89HDF")) return "is HDF5, where text was expected; if it is gzipped, unpack it first";
     if (start.starts_with("PK\x03\x04")) return "is a zip archive or a workbook; unpack it, or save the sheet as CSV";
-    if (start.size() > 262 && start.substr(257, 5) == "ustar" && start[256] == '\0')
+    if (start.size() > 262 && start.substr(257, 5) == "ustar")
         return "is a tar archive; unpack it, and give the folder";
-    if (start.starts_with("\xFD"
-                          "7zXZ") ||
-        start.starts_with("\x28\xB5\x2F\xFD") ||
-        (start.starts_with("BZh") && contains(start.substr(0, 10), "1AY&SY"))) {
+    if (start.starts_with("\xFD\x37zXZ") || start.starts_with("\x28\xB5\x2F\xFD") || start.starts_with("BZh")) {
         return "is compressed, but not with gzip; unpack it first";
     }
     return {};
@@ -68,8 +65,6 @@ TextFile::TextFile(const std::filesystem::path& path)
     if (is_gzip(unread_)) gzip_.emplace(name_);
 
     read_more(pending_, kBlockBytes);
-    if (const auto advice = advice_on_binary(text_of(pending_)); !advice.empty())
-        throw InputError("{} {}.", name_, advice);
     while (!ended_ && count_lines(text_of(pending_)) < 64 && pending_.size() < kMostLineBytes)
         read_more(pending_, pending_.size());
     const std::string_view text = text_of(pending_);
@@ -78,6 +73,7 @@ TextFile::TextFile(const std::filesystem::path& path)
     if (!ended_ && head_end_ == 0)
         refuse_line(0, fmt::format("the line is longer than the limit of {}", byte_size(kMostLineBytes)));
     if (const std::size_t valid = valid_text_length(head()); valid < head().size()) {
+        if (const auto advice = advice_on_binary(text); !advice.empty()) throw InputError("{} {}.", name_, advice);
         refuse({head().data() + valid, std::string(kNotText)});
     }
 }

@@ -56,21 +56,39 @@ bool rows_are_cells(const NamedMatrix& table, std::string_view corner, Orientati
     return evidence > 0;
 }
 
-NamedMatrix read_wide(TextFile& file, const TableLayout& layout) {
+/// Between semicolons, "1.234" may be a thousand and more.
+float count_in(const RecordReader& record, const TableLayout& layout, std::size_t column) {
+    const std::string_view field = record.fields()[column];
+    if (layout.dialect.separator == ';' && field.size() > 4 && field[field.size() - 4] == '.' && field.front() != '0') {
+        throw TextFault(record.start(),
+                        fmt::format("the point in {} may mark thousands or decimals; save the numbers without "
+                                    "separators of thousands, and with commas between them",
+                                    in_quotes(field)));
+    }
+    return number_in(record, layout, column);
+}
+
+/// Where genes have several columns, such as their ids and their symbols, the last gives the names.
+NamedMatrix read_wide(TextFile& file, const TableLayout& layout, Index name_column) {
     struct Part {
         Texts names;
         SparseMatrix rows;
     };
-    NamedMatrix table{.columns = Texts(layout.header.begin() + 1, layout.header.end())};
+    Indices value_columns = all_indices(layout.header.size());
+    std::erase_if(value_columns, [&](Index column) {
+        return column == name_column || is_gene_heading(layout.header[column]) ||
+               (column == 0 && !looks_like_cell(layout.header[0]));
+    });
+    NamedMatrix table{.columns = select(layout.header, value_columns)};
     std::vector<SparseMatrix> pieces;
     const auto visit = [&](const RecordReader& record, Part& part) {
         layout.check_width(record);
-        part.names.emplace_back(unguarded(record.fields().front()));
-        for (Index column = 1; column < layout.header.size(); ++column) {
-            if (record.fields()[column] == "0") continue;
-            const float value = number_in(record, layout, column);
+        part.names.emplace_back(unguarded(record.fields()[name_column]));
+        for (Index column = 0; column < value_columns.size(); ++column) {
+            if (record.fields()[value_columns[column]] == "0") continue;
+            const float value = count_in(record, layout, value_columns[column]);
             if (value == 0) continue;
-            part.rows.columns.push_back(column - 1);
+            part.rows.columns.push_back(column);
             part.rows.values.push_back(value);
         }
         part.rows.offsets.push_back(part.rows.values.size());
@@ -97,7 +115,7 @@ NamedMatrix read_long(TextFile& file, const TableLayout& layout) {
     };
     const auto visit = [&](const RecordReader& record, Part& part) {
         layout.check_width(record);
-        part.emplace_back(record.fields()[0], record.fields()[1], number_in(record, layout, 2));
+        part.emplace_back(record.fields()[0], record.fields()[1], count_in(record, layout, 2));
     };
     parse_records<Part>(file, layout.dialect, visit, [&](const Part& part) {
         for (const auto& [row, column, value] : part) {
@@ -134,10 +152,13 @@ Sample read_text_matrix(const std::filesystem::path& path, const ReadOptions& op
 
     const bool is_long = header.size() == 3 && ((is_gene_heading(header[0]) && is_cell_heading(header[1])) ||
                                                 (is_cell_heading(header[0]) && is_gene_heading(header[1])));
-    NamedMatrix table = is_long ? read_long(file, layout) : read_wide(file, layout);
-    if (table.rows.empty()) throw InputError("{} has a header, but no counts.", source);
+    const auto headed = std::find_if(header.rbegin(), header.rend() - 1, is_gene_heading);
+    const Index name_column = header.rend() - headed - 1;
+    NamedMatrix table = is_long ? read_long(file, layout) : read_wide(file, layout, name_column);
+    if (table.rows.empty() || table.columns.empty()) throw InputError("{} has a header, but no counts.", source);
+    for (const Texts* names : {&table.rows, &table.columns}) refuse_totals(*names, source);
     const bool by_cell =
-        is_long ? is_cell_heading(header[0]) : rows_are_cells(table, header[0], options.orientation, source);
+        is_long ? is_cell_heading(header[0]) : rows_are_cells(table, header[name_column], options.orientation, source);
     if (!by_cell) std::swap(table.rows, table.columns);
 
     Sample sample;
