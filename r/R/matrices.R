@@ -53,18 +53,18 @@ joined_layer <- function(name, pieces, cells, genes) {
 # The layers among which the engine is to find the counts.
 layers_to_offer <- function(available, layer, source) {
   if (is.null(layer)) return(if ("counts" %in% available) "counts" else setdiff(available, "scale.data"))
-  if (!isTRUE(layer %in% available)) refuse(source, " has no `layer` ", quoted(layer), "; it has ", quoted(available), ".")
-  layer
+  one_of(layer, available, source, "layer")
 }
 
 # Embeddings or graphs, from a named list of matrices with a row a cell. Rows without names are taken to be `cells`.
 # A graph is read by column, as Seurat reads it.
 as_parts <- function(matrices, kind, cells, required = FALSE) {
+  cells_in <- if (kind == "graph") 2 else 1
   Map(function(name, x) {
     what <- paste("The", kind, quoted(name))
     if (!is_matrix(x)) refuse("`", kind, "` takes a name, a file, or a matrix with a row a cell.")
     named <- rownames(x) %||% cells %||% refuse(what, " needs the cells' names as its row names.")
-    list(name = name, cells = named, matrix = stored_matrix(x, if (kind == "graph") 2 else 1, what), required = required)
+    list(name = name, cells = named, matrix = stored_matrix(x, cells_in, what), required = required)
   }, names(matrices), matrices)
 }
 

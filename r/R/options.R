@@ -40,8 +40,11 @@ as_arguments <- function(options, command) {
 
 option_text <- function(name, value) {
   if (!is.atomic(value) || anyNA(value)) refuse("`", name, "` takes numbers, text, TRUE or FALSE, with no NA.")
-  if (is.logical(value)) value <- tolower(value)
-  if (!is.numeric(value)) return(paste(value, collapse = ","))
+  if (is.numeric(value)) return(numbers_text(name, value))
+  paste(if (is.logical(value)) tolower(value) else value, collapse = ",")
+}
+
+numbers_text <- function(name, value) {
   texts <- sprintf("%.15g", value)
   if (length(value) > 1 && all(diff(value) == 1)) {
     if (name == "seeds") return(paste0(texts[1], "-", utils::tail(texts, 1)))

@@ -21,6 +21,13 @@ respell <- function(text) {
 
 quoted <- function(names) if (length(names) == 0) "none" else toString(dQuote(names, FALSE))
 
+one_of <- function(choice, available, holder, option) {
+  if (isTRUE(choice %in% available)) return(choice)
+  refuse(holder, " has no `", option, "` ", quoted(choice), "; it has ", quoted(available), ".")
+}
+
+is_word <- function(x) is.character(x) && isTRUE(nzchar(x, keepNA = TRUE))
+
 # Calls `work` with the function that draws its progress, and wipes that line afterwards.
 with_progress <- function(work, verbose = TRUE) {
   width <- getOption("width") - 1

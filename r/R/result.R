@@ -6,7 +6,8 @@ new_result <- function(parts) {
 
 # The labels are by far the largest table, and printing and `study` do without them.
 engine_result <- function(result, labels = TRUE) {
-  list(json = attr(result, "json"), tables = unclass(result)[setdiff(names(result), c("summary", if (!labels) "labels"))])
+  tables <- setdiff(names(result), c("summary", if (!labels) "labels"))
+  list(json = attr(result, "json"), tables = unclass(result)[tables])
 }
 
 # Returns `object` with the result, and with the scores of its `cells` in the metadata.
@@ -52,7 +53,7 @@ get_result <- function(x, name = "reseed") {
   if (inherits(x, "reseed_result")) return(x)
   if (!is_container(x)) refuse("That is ", quoted(class(x)[1]), ", not a result of reseed or an object that holds one.")
   held <- Filter(function(item) inherits(item, "reseed_result"), if (is_seurat(x)) x@misc else S4Vectors::metadata(x))
-  held[[name]] %||% refuse("The object has no result with the `name` ", quoted(name), "; it has ", quoted(names(held)), ".")
+  held[[one_of(name, names(held), "The object", "result")]]
 }
 
 #' @rdname get_result
@@ -70,7 +71,7 @@ load_result <- function(folder) {
 }
 
 as_folder <- function(folder) {
-  if (!is.character(folder) || !isTRUE(nzchar(folder, keepNA = TRUE))) refuse("`folder` must be one path.")
+  if (!is_word(folder)) refuse("`folder` must be one path.")
   path.expand(folder)
 }
 
@@ -104,7 +105,7 @@ print.reseed_result <- function(x, ...) {
 read_only <- function(x, ..., value) refuse("A result is read-only; copy a table to change it.")
 
 #' @export
-`$<-.reseed_result` <- function(x, name, value) read_only()
+`$<-.reseed_result` <- function(x, name, value) read_only() # nolint: object_name_linter.
 
 #' @export
 `[[<-.reseed_result` <- read_only

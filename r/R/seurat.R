@@ -3,10 +3,7 @@
 
 describe_seurat <- function(object, command, options) {
   assays <- object@assays
-  working <- options[["assay"]] %||% object@active.assay
-  if (!isTRUE(working %in% names(assays))) {
-    refuse("The Seurat object has no `assay` ", quoted(working), "; it has ", quoted(names(assays)), ".")
-  }
+  working <- one_of(options[["assay"]] %||% object@active.assay, names(assays), "The Seurat object", "assay")
   # A sketch, for one, has only some of the object's cells.
   cells <- intersect(rownames(object@meta.data), assay_cells(assays[[working]]))
   counted <- options[["assay"]] %||% assay_of_counts(assays, working)

@@ -115,7 +115,7 @@ replay_notices <- function(record) {
     if (isTRUE(record[["replaced"]])) {
       sprintf("A later FindNeighbors replaced the graph %s, so the earlier one was built again.", graph)
     },
-    if (isTRUE(record[["outdated"]])) sprintf("FindNeighbors wrote the graph %s after these clusters were made.", graph),
+    if (isTRUE(record[["outdated"]])) sprintf("The graph %s was written after these clusters were made.", graph),
     if (identical(record[["algorithm"]], "leiden")) {
       "These clusters come from Seurat's Leiden. reseed has scanpy's, which draws other random numbers."
     },

@@ -134,7 +134,7 @@ experiment <- function(command, x, options, name, verbose) {
 
 # Gives the result, inside `x` if that is an object that can hold it.
 carry_out <- function(request, verbose, x = NULL, name = "reseed") {
-  if (!is.character(name) || !isTRUE(nzchar(name, keepNA = TRUE))) refuse("`name` must be one word, such as \"reseed\".")
+  if (!is_word(name)) refuse("`name` must be one word, such as \"reseed\".")
   result <- new_result(with_progress(function(show) engine_execute(request, show), verbose))
   if (verbose) message(paste(format(result), collapse = "\n"))
   if (isFALSE(result$summary$replay$exact)) {

@@ -22,6 +22,7 @@ grep -qx 'Status: OK' reseed.Rcheck/00check.log
 
 cd "$root/r"
 R_LIBS="$RESEED_BUILD_DIR/r/reseed.Rcheck${R_LIBS:+:$R_LIBS}" Rscript -e '
-  lints <- c(lintr::lint_dir(), unlist(lapply(Sys.glob("../bench/r_package.R"), lintr::lint), recursive = FALSE))
+  options(lintr.linter_file = normalizePath(".lintr"))
+  lints <- c(lintr::lint_dir(), lintr::lint("../bench/r_package.R"))
   for (lint in lints) print(lint)
   quit(status = length(lints) > 0)'

@@ -6,7 +6,7 @@ options(warn = -1, future.globals.maxSize = Inf)
 
 read_counts <- function(path) {
   if (endsWith(path, ".h5")) return(Read10X_h5(path))
-  LayerData(get(load(path)), "counts")
+  SeuratObject::LayerData(get(load(path)), "counts")
 }
 
 embed <- function(object) {
@@ -58,7 +58,7 @@ if (packageVersion("Seurat") >= "5") {
   check_audit("split layers, with cluster.name", layered, key = "unintegrated")
   layered <- cluster(IntegrateLayers(layered, HarmonyIntegration, verbose = FALSE), "harmony")
   check_audit("IntegrateLayers", layered)
-  check_audit("the clusters from before IntegrateLayers", layered, key = "unintegrated", embedding = "pca", resolution = 1)
+  check_audit("from before IntegrateLayers", layered, key = "unintegrated", embedding = "pca", resolution = 1)
   sketch <- suppressMessages(SketchData(standard, ncells = 1000, method = "Uniform", verbose = FALSE))
   check_audit("a sketch", cluster(embed(sketch)))
 }

@@ -27,7 +27,8 @@ embedded <- local({
     testthat::skip_if_not_installed("Seurat")
     if (is.null(object)) {
       made <- silently(Seurat::CreateSeuratObject(counts, meta.data = simulated$metadata))
-      made <- Seurat::FindVariableFeatures(Seurat::NormalizeData(made, verbose = FALSE), nfeatures = 400, verbose = FALSE)
+      made <- Seurat::NormalizeData(made, verbose = FALSE)
+      made <- Seurat::FindVariableFeatures(made, nfeatures = 400, verbose = FALSE)
       object <<- silently(Seurat::RunPCA(Seurat::ScaleData(made, verbose = FALSE), verbose = FALSE))
     }
     object
@@ -40,12 +41,6 @@ replay_of <- function(object, ...) get_result(quick(audit, object, ...))$summary
 path_from <- function(variable, what) {
   testthat::skip_if_not(file.exists(Sys.getenv(variable)), paste(variable, "does not name", what))
   Sys.getenv(variable)
-}
-
-command_line <- function(...) {
-  output <- system2(path_from("RESEED_BINARY", "the reseed program"), shQuote(c(...)), stdout = TRUE, stderr = TRUE)
-  testthat::expect_null(attr(output, "status"))
-  output
 }
 
 real_data <- function(...) file.path(path_from("RESEED_REAL_DATA", "the folder of real data"), ...)

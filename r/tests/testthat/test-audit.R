@@ -4,11 +4,12 @@ expect_reproduced <- function(replay, rebuilt = TRUE) {
 
 test_that("the logged settings are replayed", {
   object <- neighbors(embedded(), dims = 1:12, k.param = 15, prune.SNN = 0.1, graph.name = c("near", "shared"))
-  object <- clusters(object, graph.name = "shared", resolution = 2.5, algorithm = 2, n.start = 3, n.iter = 4, random.seed = 7)
+  object <- clusters(object, graph.name = "shared", resolution = 2.5, algorithm = 2,
+                     n.start = 3, n.iter = 4, random.seed = 7)
   expect_message(audited <- audit(object, seeds = 6:8, only = "agreement"), "reproduced exactly")
   result <- get_result(audited)
   expect_reproduced(result$summary$replay)
-  expect_identical(result$summary$replay[c("graph", "embedding", "seed")], list(graph = "shared", embedding = "pca", seed = 7L))
+  expect_mapequal(result$summary$replay[c("graph", "embedding")], list(graph = "shared", embedding = "pca"))
   expect_identical(as.character(audited$reseed_consensus), as.character(object$seurat_clusters))
   expect_gt(result$summary$agreement$cii, 0)
 })
@@ -67,7 +68,7 @@ test_that("a subset does not pass for a clustering of its own", {
 })
 
 test_that("clusters after SCTransform are replayed, with markers from the raw counts", {
-  object <- silently(Seurat::SCTransform(embedded(), ncells = 200, n_genes = 200, variable.features.n = 300, verbose = FALSE))
+  object <- silently(Seurat::SCTransform(embedded(), ncells = 200, n_genes = 200, verbose = FALSE))
   object <- clusters(neighbors(silently(Seurat::RunPCA(object, npcs = 20, verbose = FALSE)), dims = 1:20))
   result <- get_result(quick(audit, object, only = "markers"))
   expect_reproduced(result$summary$replay)

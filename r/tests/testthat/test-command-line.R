@@ -1,3 +1,11 @@
+program <- path_from("RESEED_BINARY", "the reseed program")
+
+command_line <- function(...) {
+  output <- system2(program, shQuote(c(...)), stdout = TRUE, stderr = TRUE)
+  testthat::expect_null(attr(output, "status"))
+  output
+}
+
 expect_same_tables <- function(counts, file, seeds) {
   folders <- file.path(withr::local_tempdir(), c("command", "r"))
   command_line("run", file, "--seeds", seeds, "-o", folders[1])

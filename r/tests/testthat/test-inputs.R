@@ -88,13 +88,15 @@ test_that("an embedding in memory is matched by name", {
   expect_identical(quick(run, files$counts, embedding = embedding[400:1, ])$labels, expected)
   expect_refusal(run(counts, embedding = embedding[-1, ]), "lacks 1 of")
 
-  several <- quick(perturb, counts, embedding = list(a = embedding, b = embedding[, 5:1] + 1), replicates = 2, replicate_seeds = 2)
+  embeddings <- list(a = embedding, b = embedding^3)
+  several <- quick(perturb, counts, embedding = embeddings, replicates = 2, replicate_seeds = 2)
   expect_true("embedding" %in% several$runs$condition)
 })
 
 test_that("a SingleCellExperiment gets its scores", {
   skip_if_not_installed("SingleCellExperiment")
-  sce <- SingleCellExperiment::SingleCellExperiment(list(logged = log1p(counts), umi = counts), colData = simulated$metadata)
+  assays <- list(logged = log1p(counts), umi = counts)
+  sce <- SingleCellExperiment::SingleCellExperiment(assays, colData = simulated$metadata)
   scored <- quick(run, sce)
   expect_same_runs(get_result(scored))
   expect_identical(scored$reseed_cis, reference$cells$cis)

@@ -1,4 +1,5 @@
-result <- run(counts, seeds = 4, metadata = simulated$metadata, sample = "sample", condition = "condition", verbose = FALSE)
+result <- run(counts, seeds = 4, metadata = simulated$metadata, sample = "sample", condition = "condition",
+              verbose = FALSE)
 
 test_that("tables are data frames that describe their columns", {
   for (table in unclass(result)[-1]) {

@@ -38,8 +38,8 @@ test_that("any reduction or graph can be the start", {
 
 test_that("split layers are joined in the order of the cells", {
   # Seurat 4 cannot make an assay of version 5, so this has the same slots.
-  layered <- methods::setClass("Layered", methods::representation(layers = "list", cells = "matrix", features = "matrix"),
-                               where = environment())
+  slots <- c(layers = "list", cells = "matrix", features = "matrix")
+  layered <- methods::setClass("Layered", slots = slots, where = environment())
   cells <- cbind(counts.a = seq_len(400) %% 3 == 0, counts.b = seq_len(400) %% 3 != 0)
   genes <- cbind(counts.a = seq_len(600) > 50, counts.b = TRUE)
   rownames(cells) <- colnames(counts)
