@@ -101,8 +101,11 @@ std::string perturb_method(const Table& effects) {
     return fmt::format(
         "The data were changed by {}, each in turn (replicates: {}; seeds a replicate: {}). A change's effect is the "
         "mean disagreement (1 − ARI, on shared cells) between runs on the changed and on the original data, less that "
-        "between seeds on the same data; its 95% interval resamples both the replicates and the original's runs.",
-        listed(changes), effects.at("replicates").text(0), effects.at("seeds").text(0));
+        "between seeds on the same data{}.",
+        listed(changes), effects.at("replicates").text(0), effects.at("seeds").text(0),
+        effects.at("data_effect_low").text(0).empty()
+            ? ""
+            : "; its 95% interval resamples both the replicates and the original's runs");
 }
 
 std::string sweep_method(const Json& summary) {
