@@ -6,8 +6,8 @@
 
 #include <cmath>
 
-#include "reseed/core/parallel.hpp"
 #include "reseed/core/random.hpp"
+#include "tests/support/processors.hpp"
 
 namespace reseed {
 
@@ -35,21 +35,6 @@ inline Embedding reference_embedding(std::size_t cells, std::size_t dims) {
         value = static_cast<float>(state % 4096) / 512;
     }
     return embedding;
-}
-
-/// Runs `check` on each SIMD target of this processor, and with 1, 2 and 7 threads.
-template <class Check>
-void on_every_target_and_thread_count(Check check) {
-    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-        SCOPED_TRACE(hwy::TargetName(target));
-        hwy::SetSupportedTargetsForTest(target);
-        with_threads(1, check);
-    }
-    hwy::SetSupportedTargetsForTest(0);
-    for (const std::size_t threads : {2, 7}) {
-        SCOPED_TRACE(threads);
-        with_threads(threads, check);
-    }
 }
 
 }  // namespace reseed

@@ -12,8 +12,7 @@ namespace reseed {
 namespace {
 
 constexpr int kUmapTrees = 16;
-constexpr int kSmoothingSteps = 24;
-constexpr float kStartWidth = 15;
+constexpr float kStartWidth = 20;
 // One of uwot's epochs samples about 8 edges a cell. Cutting it into sweeps lets cells see each other's moves sooner.
 constexpr std::size_t kSweepsPerEpoch = 4;
 constexpr std::size_t kRoundsPerSweep = 2;
@@ -56,6 +55,20 @@ UmapPoint mean_of_neighbors(const Graph& graph, const UmapPoints& points, std::s
     return {sum.x / total, sum.y / total};
 }
 
+// Smoothing draws both axes towards the first eigenvector. This leaves y only what x does not explain.
+void decorrelate_axes(UmapPoints& points) {
+    double mean_x = 0;
+    for (const UmapPoint& point : points) mean_x += point.x / static_cast<double>(points.size());
+    double squares = 0;
+    double products = 0;
+    for (const UmapPoint& point : points) {
+        squares += (point.x - mean_x) * (point.x - mean_x);
+        products += (point.x - mean_x) * (point.y - points.front().y);
+    }
+    if (squares == 0) return;
+    for (UmapPoint& point : points) point.y -= static_cast<float>(products / squares * (point.x - mean_x));
+}
+
 void fit_to_start_width(UmapPoints& points, float UmapPoint::*axis) {
     const auto [low, high] = std::ranges::minmax(points, {}, axis);
     const float range = high.*axis - low.*axis;
@@ -65,12 +78,14 @@ void fit_to_start_width(UmapPoints& points, float UmapPoint::*axis) {
 // The first two coordinates, filtered down to the smoothest eigenvectors of the graph's Laplacian by power iteration
 // with momentum. Unlike those eigenvectors alone, this also places the parts of a disconnected graph.
 UmapPoints spectral_start(const Graph& graph, const Embedding& unit) {
-    constexpr float kMomentum = 0.67F;
+    constexpr float kMomentum = 0.8F;
     UmapPoints points(unit.cells);
     for (std::size_t cell = 0; cell < unit.cells; ++cell)
         points[cell] = {unit.row(cell)[0], unit.row(cell)[1 % unit.dims]};
     UmapPoints before = points;
-    for (int step = 0; step < kSmoothingSteps; ++step) {
+    // A larger graph is more edges across.
+    const std::size_t steps = std::clamp<std::size_t>(unit.cells / 1000, 20, 60);
+    for (std::size_t step = 0; step < steps; ++step) {
         parallel_for(unit.cells, 1024, [&](std::size_t begin, std::size_t end) {
             for (std::size_t cell = begin; cell < end; ++cell) {
                 const UmapPoint mean = mean_of_neighbors(graph, points, cell);
@@ -80,6 +95,7 @@ UmapPoints spectral_start(const Graph& graph, const Embedding& unit) {
         });
         points.swap(before);
     }
+    decorrelate_axes(points);
     fit_to_start_width(points, &UmapPoint::x);
     fit_to_start_width(points, &UmapPoint::y);
     return points;
