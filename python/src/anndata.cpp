@@ -19,11 +19,11 @@ namespace reseed {
 namespace {
 
 template <std::size_t Choice = 0>
-NumberView view_of(const nb::ndarray<nb::ro, nb::c_contig>& array) {
-    if constexpr (Choice == std::variant_size_v<NumberView>) {
+TypedNumbers view_of(const nb::ndarray<nb::ro, nb::c_contig>& array) {
+    if constexpr (Choice == std::variant_size_v<TypedNumbers>) {
         throw nb::type_error("A matrix must hold integers, or 32-bit or 64-bit floats.");
     } else {
-        using Number = typename std::variant_alternative_t<Choice, NumberView>::value_type;
+        using Number = typename std::variant_alternative_t<Choice, TypedNumbers>::value_type;
         if (array.dtype() != nb::dtype<Number>()) return view_of<Choice + 1>(array);
         return std::span(static_cast<const Number*>(array.data()), array.size());
     }

@@ -27,7 +27,7 @@ To convert_number(From number) {
 
 class MemoryArray : public Array {
 public:
-    explicit MemoryArray(NumberView numbers) : numbers_(numbers) {}
+    explicit MemoryArray(TypedNumbers numbers) : numbers_(numbers) {}
 
     std::size_t size() const override { return size_of(numbers_); }
     void read(std::size_t first, Target target) const override {
@@ -35,14 +35,14 @@ public:
     }
 
 private:
-    NumberView numbers_;
+    TypedNumbers numbers_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Array> view_array(NumberView numbers) { return std::make_shared<MemoryArray>(numbers); }
+std::shared_ptr<const Array> view_array(TypedNumbers numbers) { return std::make_shared<MemoryArray>(numbers); }
 
-void convert_numbers(NumberView numbers, Array::Target target) {
+void convert_numbers(TypedNumbers numbers, Array::Target target) {
     const auto convert = []<class From, class To>(std::span<const From> from, std::span<To> to) {
         std::ranges::transform(from, to.begin(), [](From number) { return convert_number<To>(number); });
     };

@@ -24,16 +24,16 @@ public:
     virtual void read(std::size_t first, Target target) const = 0;
 };
 
-using NumberView =
+using TypedNumbers =
     std::variant<std::span<const std::int8_t>, std::span<const std::uint8_t>, std::span<const std::int16_t>,
                  std::span<const std::uint16_t>, std::span<const std::int32_t>, std::span<const std::uint32_t>,
                  std::span<const std::int64_t>, std::span<const std::uint64_t>, std::span<const float>,
                  std::span<const double>>;
 
 /// The caller keeps the numbers alive.
-std::shared_ptr<const Array> view_array(NumberView numbers);
+std::shared_ptr<const Array> view_array(TypedNumbers numbers);
 
-/// Of a `NumberView` or an `Array::Target`.
+/// Of a `TypedNumbers` or an `Array::Target`.
 template <class Spans>
 std::size_t size_of(const Spans& spans) {
     return std::visit([](auto typed) { return typed.size(); }, spans);
@@ -43,7 +43,7 @@ Spans part_of(const Spans& spans, std::size_t first, std::size_t count) {
     return std::visit([=](auto typed) { return Spans(typed.subspan(first, count)); }, spans);
 }
 
-void convert_numbers(NumberView numbers, Array::Target target);
+void convert_numbers(TypedNumbers numbers, Array::Target target);
 
 /// A multiple of the grain that is worth a thread's while.
 std::size_t block_size(const Array& array);

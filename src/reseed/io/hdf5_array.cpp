@@ -16,7 +16,7 @@ using Extent = std::array<hsize_t, 2>;
 /// A type of the library, and an empty view of the same type.
 struct NumberType {
     hid_t id;
-    NumberView view;
+    TypedNumbers view;
 };
 
 NumberType nearest_native_type(hid_t stored) {
