@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "reseed/core/errors.hpp"
 #include "reseed/core/parallel.hpp"
@@ -17,7 +16,8 @@ namespace reseed {
 namespace {
 
 constexpr std::size_t kLargeNode = 8192;
-constexpr std::size_t kSweepWindow = 1024;  // Points whose rows stay in the cache while each node of a level reads them.
+constexpr std::size_t kSweepWindow =
+    1024;  // Points whose rows stay in the cache while each node of a level reads them.
 constexpr std::size_t kSplitAttempts = 3;
 constexpr double kRetriedImbalance = 0.95;
 constexpr double kGreatestImbalance = 0.99;
@@ -108,7 +108,8 @@ private:
 
     void add(const Pending& node) {
         if (node.size > forest_.leaf_limit) {
- return (!Streams::kSequential && node.size > kLargeNode ? large_ : pending_).push_back(node);}
+            return (!Streams::kSequential && node.size > kLargeNode ? large_ : pending_).push_back(node);
+        }
         link(node, node.begin);
         const Members members = members_of(node);
         Index* leaves = forest_.own_leaves.data() + node.tree * forest_.tree_stride;
@@ -141,7 +142,8 @@ private:
         for (std::size_t at = 0; at < splits.size(); ++at) draw(splits[at].node, draws_.data() + at * kTwoMeansDraws);
         two_means(points_, draws_.data(), splits.size(), centres_.data(), spare_columns_.data());
         for (std::size_t at = 0; at < splits.size(); ++at) {
-            splits[at].offset = plane_between(points_, centres_.data() + 2 * at * points_.stride, normal_of(splits[at]));
+            splits[at].offset =
+                plane_between(points_, centres_.data() + 2 * at * points_.stride, normal_of(splits[at]));
         }
     }
 
@@ -153,7 +155,8 @@ private:
         std::size_t end = begin;
         while (end < split.node.size && members[end] < limit) end = std::min<std::size_t>(end + kStep, split.node.size);
         if (end == begin) return;
-        measure_margins(points_, members + begin, end - begin, normal_of(split), split.offset, margins_.data() + split.first_margin + begin, split.counts);
+        measure_margins(points_, members + begin, end - begin, normal_of(split), split.offset,
+                        margins_.data() + split.first_margin + begin, split.counts);
         split.measured = end;
     }
 
@@ -171,7 +174,8 @@ private:
         for (const Splitting& split : batch_) settle(split);
         if (sweeping && large_.empty()) {
             // Subtrees over the same region then follow each other.
-            std::ranges::sort(pending_, {}, [&](const Pending& node) { return members_of(node).points[node.size / 2]; });
+            std::ranges::sort(pending_, {},
+                              [&](const Pending& node) { return members_of(node).points[node.size / 2]; });
         }
     }
 
@@ -228,8 +232,8 @@ private:
 
         const Index first_side = 2 * positives < node.size ? 1 : 0;
         const Index first_size = std::min(positives, node.size - positives);
-        partition_members(members_of(node), node.size, margins_.data() + split.first_margin, first_side == 1, first_size,
-                          {spare_points_.data(), spare_clearances_.data()});
+        partition_members(members_of(node), node.size, margins_.data() + split.first_margin, first_side == 1,
+                          first_size, {spare_points_.data(), spare_clearances_.data()});
         add({node.tree, node.begin + first_size, node.size - first_size, 2 * number + 1 - first_side, 0});
         add({node.tree, node.begin, first_size, 2 * number + first_side, 0});
     }
