@@ -71,8 +71,7 @@ TEST_F(TableFile, ReadsTablesAsPeopleSaveThem) {
     for (const std::string& text : Texts{
              "cell,type\n007,T cell\nc2,\"1,5\"\n",
              "cell\ttype\n007\tT cell\nc2\t1,5",
-             "\xEF\xBB\xBF"
-             "cell;type\r\n007;T cell\r\n;\r\n\r\nc2;1,5\r\n",
+             "\uFEFFcell;type\r\n007;T cell\r\n;\r\n\r\nc2;1,5\r\n",
              "cell|type\r007|T cell\rc2|1,5\r",
              "sep=;\ncell;type\n007;T cell\nc2;1,5\n",
              "My cells,,\n,,\ncell,type,\n007,T cell,\nc2,\"1,5\",\n",

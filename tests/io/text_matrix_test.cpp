@@ -42,6 +42,7 @@ TEST_F(TextMatrix, WhatIsNoCountIsRefused) {
     EXPECT_THAT(refused({write("m", "gene,c,d\nA,1,2\nB,1,2\nC,1")}), HasSubstr("line 4"));
     EXPECT_THAT(refused({write("m", "gene,c,d\n,1,2\n")}), HasSubstr("no name for gene 1"));
     EXPECT_THAT(refused({write("m", "1,0,2\n0,3,1\n")}), HasSubstr("needs a header"));
+    EXPECT_THAT(refused({write("m", "LYZ,0,0,2\nACTB,0,3,1\n")}), HasSubstr("needs a header"));
     EXPECT_THAT(refused({write("m", "gene,c,d\n")}), HasSubstr("no counts"));
     EXPECT_THAT(refused({write("m", "gene,c\nA,1\nTotal,1\n")}), HasSubstr("totals; remove them"));
     EXPECT_THAT(refused({write("m", "gene;c\nA;1.234\n")}), HasSubstr("'1.234' may mark thousands"));

@@ -69,7 +69,7 @@ auto read_part(Dataset& dataset, const StoredMatrix& stored, const std::string& 
 
 void read_embeddings(Dataset& dataset, const AnnDataSource& source, std::string_view name, bool all) {
     Texts keys = source.keys("obsm");
-    std::ranges::stable_partition(keys, [](const std::string& key) { return key == "X_umap"; });
+    std::stable_partition(keys.begin(), keys.end(), [](const std::string& key) { return key == "X_umap"; });
     for (const std::string& key : keys) {
         const bool is_umap = !dataset.umap && contains(bare_word(key), "umap");
         const auto stored = all || is_umap ? source.matrix("obsm/" + key) : std::nullopt;

@@ -57,7 +57,7 @@ StoredClustering presume_from_name(const Dataset& dataset, const std::string& ke
     const std::string word = bare_word(key);
     const bool from_seurat = key == "seurat_clusters" || contains(key, "snn_res.");
     auto graphs = dataset.graph_settings;
-    std::ranges::stable_partition(graphs, [&](const StoredClustering& settings) {
+    std::stable_partition(graphs.begin(), graphs.end(), [&](const StoredClustering& settings) {
         const std::string& name = settings.graphs.front();
         const std::string stem = bare_word(name.substr(0, name.rfind("connectivities")));
         return !stem.empty() && (contains(word, stem) ||
@@ -137,20 +137,21 @@ std::vector<StoredClustering> find_clusterings(const AnnDataSource& source, cons
     std::erase_if(unclaimed, [&](const std::string& entry) {
         return dataset.metadata.find(entry) != nullptr || !is_recorded(entry);
     });
-    const auto& columns = dataset.metadata.columns();
-    for (auto column = columns.rbegin(); column != columns.rend(); ++column) {
-        StoredClustering stored = presume_from_name(dataset, column->name);
+    Texts latest_first = dataset.metadata.names();
+    std::ranges::reverse(latest_first);
+    for (const std::string& key : latest_first) {
+        if (!holds_labels(dataset.metadata.at(key))) continue;
+        StoredClustering stored = presume_from_name(dataset, key);
         if (is_recorded(stored.key)) {
             read_clustering_settings(stored, source, stored.key);
-        } else if (stored.algorithm && holds_labels(*column) && has_key(unclaimed, *stored.algorithm)) {
+        } else if (stored.algorithm && has_key(unclaimed, *stored.algorithm)) {
             const auto resolution = parse_number(source.setting("uns/" + *stored.algorithm + "/params/resolution"));
             if (!stored.resolution || stored.resolution == resolution) {
                 read_clustering_settings(stored, source, *stored.algorithm);
                 std::erase(unclaimed, *stored.algorithm);
             }
         }
-        if ((stored.algorithm || stored.toolkit == Toolkit::seurat) && holds_labels(*column))
-            found.push_back(std::move(stored));
+        if (stored.algorithm || stored.toolkit == Toolkit::seurat) found.push_back(std::move(stored));
     }
     // The default column first, then those with recorded settings, and otherwise the latest.
     std::ranges::stable_sort(found, {}, [](const StoredClustering& stored) {

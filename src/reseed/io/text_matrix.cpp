@@ -35,6 +35,12 @@ bool looks_like_gene(std::string_view name) {
                             "cd14", "cd3e", "cd74"});
 }
 
+/// Cells may be named by numbers, but not twice by the same.
+bool looks_like_counts(const Texts& header) {
+    return std::all_of(header.begin() + 1, header.end(), [](const std::string& name) { return parse_number(name); }) &&
+           !NameIndex(header).repeats().empty();
+}
+
 /// Positive if the names seem to be of cells, negative if of genes, and 0 if nothing tells.
 int likeness_to_cells(const Texts& names) {
     if (2 * static_cast<std::size_t>(std::ranges::count_if(names, looks_like_cell)) > names.size()) return 1;
@@ -146,7 +152,7 @@ Sample read_text_matrix(const std::filesystem::path& path, const ReadOptions& op
     const TableLayout layout = read_layout(file);
     const Texts& header = layout.header;
     if (header.size() < 2) throw InputError("{} is no matrix of counts: it has a single column.", source);
-    if (!layout.has_header)
+    if (!layout.has_header || looks_like_counts(header))
         file.refuse(
             {file.head().data(), "a matrix needs a header that names its columns, but this looks like a row of it"});
 

@@ -30,7 +30,8 @@ StoredClustering choose_clustering(const Dataset& data, const Options& options) 
 Run recorded_run(const StoredClustering& stored, const Embedding* embedding, std::size_t cells) {
     const bool scanpy = stored.toolkit == Toolkit::scanpy;
     Run run{.cluster_seed = stored.seed.value_or(0)};
-    const int seurat_dims = run.graph.dims;
+    const int seurat_dims =
+        embedding != nullptr ? std::min(run.graph.dims, static_cast<int>(embedding->dims)) : run.graph.dims;
     run.graph.dims =
         stored.dims.value_or(scanpy && embedding != nullptr ? static_cast<int>(embedding->dims) : seurat_dims);
     run.graph.k = stored.k.value_or(scanpy ? 15 : run.graph.k);
@@ -148,7 +149,9 @@ bool find_graph_options(const Embedding& embedding, const Graph& graph, bool dim
     const bool snn = options.weights == EdgeWeights::snn;
     std::vector<GraphOptions> variants{options};
     if (snn && !dims_known) {
-        for (const int dims : {10, 20, 15, 50}) variants.emplace_back(options).dims = dims;
+        for (const int dims : {10, 20, 15, 50}) {
+            if (static_cast<std::size_t>(dims) <= embedding.dims) variants.emplace_back(options).dims = dims;
+        }
     }
     if (snn) variants.emplace_back(options).neighbors = NeighborMethod::exact;
     for (const GraphOptions& variant : variants) {
