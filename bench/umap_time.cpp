@@ -6,22 +6,12 @@
 #include <exception>
 #include <vector>
 
+#include "bench/components.hpp"
 #include "reseed/core/files.hpp"
 #include "reseed/core/parallel.hpp"
-#include "reseed/io/input.hpp"
-#include "reseed/pipeline/embed.hpp"
-#include "reseed/pipeline/qc.hpp"
 #include "reseed/pipeline/umap.hpp"
 
 namespace {
-
-reseed::Embedding principal_components(const std::filesystem::path& input) {
-    reseed::Dataset dataset = reseed::read_inputs({&input, 1});
-    reseed::Expression& counts = dataset.expression.value();
-    const reseed::QcResult kept = reseed::quality_control(counts, reseed::QcPreset::basic);
-    reseed::restrict_to(counts.matrix, kept.cells, kept.genes);
-    return reseed::embed_counts(counts.matrix, {.components = 30}).embedding;
-}
 
 void write_floats(const std::filesystem::path& path, const reseed::Embedding& embedding) {
     const auto* bytes = reinterpret_cast<const char*>(embedding.values.data());

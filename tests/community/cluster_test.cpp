@@ -73,6 +73,13 @@ TEST(Clusterer, RefusesGraphsWithNoEdgeOrAnUnfitWeight) {
     }
 }
 
+TEST(Clusterer, RefusesSettingsThatMeanNothing) {
+    const Graph graph = graph_of(ring(24));
+    EXPECT_THROW(Clusterer(graph).run({.resolution = -1}, 0), InputError);
+    EXPECT_THROW(Clusterer(graph).run({.resolution = std::nan("")}, 0), InputError);
+    EXPECT_THROW(Clusterer(graph).run({.starts = 0}, 0), InputError);
+}
+
 TEST(Clusterer, RefusesTheSeedsThatEachToolRefuses) {
     const Graph graph = graph_of(ring(24));
     const Clusterer clusterer(graph);

@@ -1,10 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cmath>
 
 #include "reseed/community/java_random.hpp"
+#include "reseed/community/layout.hpp"
 #include "reseed/community/singletons.hpp"
 #include "tests/community/plain_louvain.hpp"
+#include "tests/support/processors.hpp"
 
 namespace reseed::testing {
 namespace {
@@ -46,6 +49,45 @@ TEST(Louvain, EqualsThePlainVersionOnRandomGraphs) {
         const Graph graph =
             weights != Weights::continuous && trial % 2 == 0 ? with_codes(graph_of(rows)) : graph_of(rows);
         expect_plain_louvain(rows, graph, random_louvain_options(random), static_cast<std::int32_t>(random.next()));
+    }
+}
+
+// Contests that rounded weights cannot settle: near ties, and edges far lighter than one unit.
+TEST(Louvain, EqualsThePlainVersionWhereRoundingHidesTheWinner) {
+    for (std::uint64_t trial = 0; trial < 300; ++trial) {
+        SCOPED_TRACE(trial);
+        Random random{trial};
+        Rows rows = random_rows(random, 20 + random.below(200), Weights::equal);
+        for (Index node = 0; node < rows.size(); ++node) {
+            for (const auto& edge : rows[node]) {
+                join(rows, node, edge.first,
+                     trial % 2 == 0 ? 1 + 1e-4 * random.uniform() : std::pow(1e-7, random.uniform()));
+            }
+        }
+        if (trial % 3 == 0) join(rows, 0, 1, 2e4);
+        expect_plain_louvain(rows, graph_of(rows), random_louvain_options(random), 0);
+    }
+}
+
+TEST(Louvain, EqualsThePlainVersionOnAGraphThatIsLaidOutAnew) {
+    Random random{5};
+    Indices circle = all_indices(kLeastNodesToLayOut + 7);
+    random.shuffle(circle);
+    Rows rows(circle.size());
+    for (std::size_t place = 0; place + 20 < circle.size(); ++place) {
+        for (int edge = 0; edge < 2; ++edge)
+            join(rows, circle[place], circle[place + 1 + random.below(12)], 1 + random.below(2));
+    }
+    const Graph graph = with_codes(graph_of(rows));
+    expect_plain_louvain(rows, graph, {.resolution = 3, .starts = 1, .iterations = 2}, 1);
+}
+
+TEST(Louvain, IsTheSameOnAnyProcessor) {
+    Random random{2};
+    const Graph graph = with_codes(graph_of(random_rows(random, 1500, Weights::jaccard)));
+    for (const Algorithm algorithm : kSeuratAlgorithms) {
+        expect_same_on_any_processor(
+            [&] { return Clusterer(graph).run({.algorithm = algorithm, .starts = 2, .iterations = 3}, 0); });
     }
 }
 

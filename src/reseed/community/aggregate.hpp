@@ -1,34 +1,37 @@
 #pragma once
 
 #include "reseed/community/partition.hpp"
+#include "reseed/community/prefetch.hpp"
 #include "reseed/community/tally.hpp"
 #include "reseed/core/graph.hpp"
 #include "reseed/core/progress.hpp"
 
 namespace reseed {
 
-/// The graph in which each cluster is a node. For its ascending members, `add_edges(node, tally)` adds up the
-/// weights to other clusters, which its list then holds in order of first encounter.
-/// `fetch(node)` is called a few nodes ahead.
+/// The graph in which each cluster is a node. For its ascending members, `add_edges(node, cluster, tally)` adds up
+/// the weights to other clusters, which its list then holds in order of first encounter.
+/// `fetch(node)` is called a few nodes ahead, when the node's entry in `offsets` is at hand.
 template <class AddEdges, class Fetch>
-Graph aggregate(LabelView labels, AddEdges add_edges, Fetch fetch) {
+Graph aggregate(LabelView labels, std::span<const std::size_t> offsets, AddEdges add_edges, Fetch fetch) {
     const Members members(labels);
-    Tally<double> tally;
-    tally.allow(members.clusters());
+    Tally<double> tally(members.clusters());
     Graph coarse;
-    std::size_t ahead = 4;
+    constexpr std::size_t kAhead = 5;
+    std::size_t done = 0;
     for (Label cluster = 0; cluster < members.clusters(); ++cluster) {
         check_cancelled();
         for (const Index node : members.of(cluster)) {
-            if (ahead < labels.size()) fetch(members.all()[ahead++]);
-            add_edges(node, tally);
+            if (++done + 2 * kAhead < labels.size()) {
+                prefetch(&offsets[members.all()[done + 2 * kAhead]]);
+                fetch(members.all()[done + kAhead]);
+            }
+            add_edges(node, cluster, tally);
         }
-        for (const Label other : tally.labels()) {
+        tally.drain([&](Label other, double weight) {
             coarse.targets.push_back(other);
-            coarse.weights.push_back(tally[other]);
-        }
+            coarse.weights.push_back(weight);
+        });
         coarse.offsets.push_back(coarse.edges());
-        tally.clear();
     }
     return coarse;
 }

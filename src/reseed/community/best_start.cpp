@@ -41,10 +41,11 @@ void BestStart::score(Start& start, double inner, bool exact) const {
 void BestStart::make_exact(Start& start) const {
     if (start.exact) return;
     const LabelView labels = start.result.labels;
+    const Buffer<Label> placed = cells_.by_slot(labels);
     double inner = 0;
     for (std::size_t node = 0; node < labels.size(); ++node) {
-        for_each_edge(cells_.graph, node,
-                      [&](Index target, double weight) { inner += only_if(labels[target] == labels[node], weight); });
+        for_each_edge(cells_.graph, cells_.layout.ends(), node,
+                      [&](Index slot, double weight) { inner += only_if(placed[slot] == labels[node], weight); });
     }
     score(start, inner, true);
 }

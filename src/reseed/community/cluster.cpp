@@ -74,6 +74,10 @@ Clusterer::Clusterer(const Graph& graph) : prepared_(new Prepared{graph}) { chec
 Clusterer::~Clusterer() = default;
 
 Clustering Clusterer::run(const ClusterOptions& options, std::int64_t seed) const {
+    if (!std::isfinite(options.resolution) || options.resolution < 0 || options.starts < 1) {
+        throw InputError("Clustering needs a resolution of at least 0 and at least one start, not {} and {}.",
+                         options.resolution, options.starts);
+    }
     Prepared& prepared = *prepared_;
     if (options.algorithm != Algorithm::leiden) return prepared.ready(prepared.louvain).run(options, seed);
     if (is_leidenalg(options.flavor)) return run_leiden(prepared.ready(prepared.leidenalg), options, seed);

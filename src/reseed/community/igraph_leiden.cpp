@@ -14,8 +14,7 @@ namespace {
 
 bool move_as_igraph(const IgraphLeiden::Level& level, double penalty, LeidenRandom& random, Labels& labels) {
     Clusters clusters(labels, level.strengths);
-    Tally<double> tally;
-    tally.allow(labels.size());
+    Tally<double> tally(labels.size());
     const bool moved = move_queued_nodes(level.graph, random, labels, [&](Index node) {
         const double strength = level.strengths[node];
         clusters.leave(labels[node], strength);
@@ -33,8 +32,7 @@ bool move_as_igraph(const IgraphLeiden::Level& level, double penalty, LeidenRand
             best_score = std::max(best_score, score);
         };
         consider(clusters.unused.back());
-        for (const Label label : tally.labels()) consider(label);
-        tally.clear();
+        tally.drain([&](Label label, double /*total*/) { consider(label); });
         clusters.join(best, strength);
         return best;
     });
@@ -50,8 +48,8 @@ public:
           labels_(labels),
           penalty_(penalty),
           random_(random),
-          part_of_(singleton_labels(labels.size())) {
-        tally_.allow(labels.size());
+          part_of_(singleton_labels(labels.size())),
+          tally_(labels.size()) {
         parts_.reserve(labels.size());
         for (Index node = 0; node < labels.size(); ++node) {
             double outward = 0;
@@ -160,10 +158,10 @@ private:
 
 IgraphLeiden::Level collapse_as_igraph(const IgraphLeiden::Level& level, LabelView parts) {
     const Graph upper = aggregate(
-        parts,
-        [&](Index node, Tally<double>& tally) {
+        parts, level.graph.offsets,
+        [&](Index node, Label part, Tally<double>& tally) {
             level.graph.for_each_pair(node, [&](Index target, EdgePair pair) {
-                if (parts[target] > parts[node]) tally.add(parts[target], pair);
+                if (parts[target] > part) tally.add(parts[target], pair);
             });
         },
         [&](Index node) { level.graph.prefetch_list(node); });

@@ -30,9 +30,7 @@ std::vector<EdgePair> directed_strengths(const Graph& edges, LabelView labels) {
 class DirectedClusters {
 public:
     DirectedClusters(const Leidenalg::Level& level, double resolution, std::vector<EdgePair> strengths)
-        : level_(level), resolution_(resolution), strengths_(std::move(strengths)) {
-        tally.allow(strengths_.size());
-    }
+        : tally(strengths.size()), level_(level), resolution_(resolution), strengths_(std::move(strengths)) {}
 
     /// A function that gives the gain in each cluster, once `tally` holds the node's weights to them.
     auto gains(Index node, Label own) const {
@@ -144,8 +142,8 @@ Labels refine_as_leidenalg(const Leidenalg::Level& level, const ClusterOptions& 
 
 Graph collapse_as_leidenalg(const PairedGraph& graph, LabelView parts) {
     return aggregate(
-        parts,
-        [&](Index node, Tally<double>& tally) {
+        parts, graph.offsets,
+        [&](Index node, Label /*part*/, Tally<double>& tally) {
             graph.for_each_pair(node, [&](Index target, EdgePair pair) {
                 if (pair.first != 0) tally.add(parts[target], pair.first);
             });

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <bit>
 
 #include "reseed/community/edges.hpp"
 #include "reseed/community/partition.hpp"
@@ -13,23 +13,35 @@
 namespace reseed {
 namespace {
 
+/// A cluster is kept in the slot of the node whose number is its label, so that clusters of one node lie together too.
+Labels cluster_slots(const Layout& layout, Labels labels) {
+    for (Label& label : labels) label = static_cast<Label>(layout.slot(label));
+    return labels;
+}
+
 class LocalMoving {
 public:
-    LocalMoving(const Network& network, double penalty, const Indices& order, Membership& membership)
+    LocalMoving(const Network& network, double penalty, const Indices& order, LabelView clusters, Buffer<Units>& leads)
         : network_(network),
-          graph_(network.graph),
+          layout_(network.layout),
+          order_(order),
           penalty_(penalty),
-          labels_(membership.labels),
-          leads_(membership.leads),
-          tracking_(!leads_.empty()),
-          clusters_(labels_, network.strengths),
-          survey_(network, labels_, clusters_.strengths, penalty),
+          cluster_at_(network.by_slot(clusters)),
+          leads_(leads),
+          tracking_(!leads.empty()),
+          clusters_(clusters, network.strengths),
+          survey_(network, cluster_at_),
+          tally_(order.size()),
+          stops_(order.size()),
           end_(order.size()) {
         leads_.resize(order.size(), kUnknownLead);
-        tally_.allow(order.size());
-        stops_.resize(order.size());
         for (std::size_t place = 0; place < order.size(); ++place) {
-            stops_[place] = {network.strengths[order[place]], order[place], labels_[order[place]]};
+            const Index node = order[place];
+            stops_[place] = {network.strengths[node], layout_.slot(node), clusters[node]};
+        }
+        clusters_.unused.clear();
+        for (Index label = 0; label < order.size(); ++label) {
+            if (!occupied(label)) clusters_.unused.push_back(static_cast<Label>(layout_.slot(label)));
         }
     }
 
@@ -41,29 +53,42 @@ public:
             }
             tracking_ = true;
         }
-        close_gaps();
         return moved_;
+    }
+
+    /// Numbered from 0, in the order of the labels that the clusters have now.
+    void write_labels(Labels& labels) const {
+        Labels numbers(labels.size());
+        Label count = 0;
+        for (Index label = 0; label < labels.size(); ++label) {
+            if (occupied(label)) numbers[layout_.slot(label)] = count++;
+        }
+        for (Index node = 0; node < labels.size(); ++node) labels[node] = numbers[cluster_at_[layout_.slot(node)]];
     }
 
 private:
     static constexpr std::size_t kStretch = 256;
-    static constexpr std::size_t kAhead = 4;
+    static constexpr std::size_t kAhead = 3;
 
     /// A node at its place in the order.
     struct Stop {
         double strength;
-        Index node;
-        Label label;
+        Index slot;
+        Label cluster;
     };
 
+    bool occupied(Index label) const { return clusters_.sizes[layout_.slot(label)] > 0; }
     std::size_t places_due() const { return std::min(end_ - lap_, stops_.size()); }
+
+    /// Early in a first lap from singletons, a node's neighbours lie in too many clusters to sum one at a time.
+    bool crowded() const { return !tracking_ && 10 * clusters_.unused.size() < 7 * stops_.size(); }
 
     /// Whether a visit would change nothing: the node stays, and its cluster's strength rounds back to what it was.
     bool idle(const Stop& stop) const {
-        const double whole = clusters_.strengths[stop.label];
+        const double whole = clusters_.strengths[stop.cluster];
         const double rest = whole - stop.strength;
-        return (leads_[stop.node] > stop.strength * rest * unit_penalty_) &
-               !std::islessgreater(rest + stop.strength, whole);
+        const bool restored = std::bit_cast<std::uint64_t>(rest + stop.strength) == std::bit_cast<std::uint64_t>(whole);
+        return restored & (leads_[stop.slot] > stop.strength * unit_penalty_ * rest);
     }
 
     /// A first look finds the nodes that are likely to need their edges, so that those can be fetched ahead.
@@ -75,100 +100,98 @@ private:
             count += !idle(stops_[place]);
         }
         if (count == 0) return;
-        for (std::size_t i = 0; i < count; ++i) {
-            const Index node = stops_[likely[i]].node;
-            __builtin_prefetch(&graph_.offsets[node]);
-            __builtin_prefetch(&network_.totals[node]);
-            __builtin_prefetch(&network_.strengths[node]);
-        }
         std::size_t fetched = 0;
-        for (; fetched < std::min(count, kAhead); ++fetched) prefetch_list(stops_[likely[fetched]].node);
+        for (; fetched < 3 * kAhead; ++fetched) fetch_ahead({likely.data(), count}, fetched);
         for (std::size_t place = likely[0]; place < std::min(end, end_ - lap_); ++place) {
             if (idle(stops_[place])) continue;
-            if (fetched < count && likely[fetched - kAhead] <= place) prefetch_list(stops_[likely[fetched++]].node);
+            if (fetched - 3 * kAhead < count && likely[fetched - 3 * kAhead] <= place)
+                fetch_ahead({likely.data(), count}, fetched++);
             visit(place);
         }
     }
 
-    [[gnu::always_inline]] void prefetch_list(Index node) const {
-        const std::size_t first = graph_.offsets[node];
-        const std::size_t last = graph_.offsets[node + 1];
-        prefetch(graph_.targets.data() + first, graph_.targets.data() + last);
-        if (few_clusters())
-            prefetch(network_.units.data() + first, network_.units.data() + last);
-        else if (graph_.codes.empty())
-            prefetch(graph_.weights.data() + first, graph_.weights.data() + last);
-        else
-            prefetch(graph_.codes.data() + first, graph_.codes.data() + last);
+    /// A node's record leads to its list, that to its neighbours, and those to their clusters. Each step is taken for
+    /// a different node, so that none has to wait for the one before.
+    void fetch_ahead(std::span<const Index> places, std::size_t step) const {
+        const auto behind = [&](std::size_t lag, auto fetch) {
+            if (step - lag < places.size()) fetch(order_[places[step - lag]]);
+        };
+        behind(0, [&](Index node) {
+            network_.prefetch_record(node);
+            prefetch(&clusters_.sizes[stops_[places[step]].cluster]);
+        });
+        behind(kAhead, [&](Index node) {
+            network_.prefetch_ends(node);
+            crowded() ? network_.prefetch_weights(node) : network_.prefetch_units(node);
+        });
+        if (!layout_.large()) return;
+        behind(2 * kAhead, [&](Index node) {
+            for (const Index slot : network_.ends_of(node)) prefetch(&cluster_at_[slot]);
+        });
+        if (!crowded()) return;
+        behind(3 * kAhead - 1, [&](Index node) {
+            for (const Index slot : network_.ends_of(node)) {
+                prefetch(&tally_[cluster_at_[slot]]);
+                prefetch(&clusters_.strengths[cluster_at_[slot]]);
+            }
+        });
     }
-
-    bool few_clusters() const { return 10 * clusters_.unused.size() > 7 * stops_.size(); }
 
     void visit(std::size_t place) {
         Stop& stop = stops_[place];
-        clusters_.leave(stop.label, stop.strength);
-        Choice choice = few_clusters() ? survey_.choose(stop.node) : Choice{};
-        if (choice.cluster == kAbsent) choice = choose_exactly(stop);
+        const Index node = order_[place];
+        Choice choice;
+        clusters_.leave(stop.cluster, stop.strength);
+        if (!crowded()) choice = survey_.choose(node, stop.cluster, clusters_.strengths, stop.strength * unit_penalty_);
+        if (choice.cluster == kAbsent) choice.cluster = choose_exactly(node, stop.strength);
         clusters_.join(choice.cluster, stop.strength);
-        if (tracking_) leads_[stop.node] = choice.lead;
-        if (choice.cluster == stop.label) return;
-        if (tracking_) adjust_leads(stop.node, stop.label, choice.cluster);
-        labels_[stop.node] = stop.label = choice.cluster;
+        if (tracking_) leads_[stop.slot] = choice.lead;
+        if (choice.cluster == stop.cluster) return;
+        if (tracking_) adjust_leads(node, stop.cluster, choice.cluster);
+        cluster_at_[stop.slot] = stop.cluster = choice.cluster;
         end_ = lap_ + place + stops_.size();
         moved_ = true;
     }
 
     /// Seurat's own arithmetic: the highest positive score, ties to the lowest label; or else an empty cluster.
-    [[gnu::noinline]] Choice choose_exactly(const Stop& stop) {
-        const Label* labels = labels_.data();
-        for_each_edge(graph_, stop.node, [&](Index target, double weight) { tally_.add(labels[target], weight); });
+    [[gnu::noinline]] Label choose_exactly(Index node, double strength) {
+        const Label* cluster_at = cluster_at_.data();
+        const double* strengths = clusters_.strengths.data();
+        for_each_edge(network_.graph, layout_.ends(), node,
+                      [&](Index slot, double weight) { tally_.add(cluster_at[slot], weight); });
+        // The bits of positive scores order as the scores do, and integers can be chosen between without a branch.
+        std::int64_t best_score = 0;
         Label best = kAbsent;
-        double best_score = 0;
-        for (const Label label : tally_.labels()) {
-            if (tally_[label] < best_score) continue;
-            const double score = tally_[label] - stop.strength * clusters_.strengths[label] * penalty_;
-            if (score > best_score || (score == best_score && label < best)) {
-                best = label;
-                best_score = score;
-            }
-        }
-        Choice choice{best == kAbsent ? clusters_.unused.back() : best};
-        if (tracking_) {
-            double rival = 0;
-            for (const Label label : tally_.labels()) rival = std::max(rival, label == best ? 0 : tally_[label]);
-            choice.lead = static_cast<Units>((tally_[choice.cluster] - rival) * network_.scale) - 2;
-        }
-        tally_.clear();
-        return choice;
+        tally_.drain([&, penalty = penalty_](Label cluster, double weight) {
+            const auto score = std::bit_cast<std::int64_t>(weight - strength * strengths[cluster] * penalty);
+            if (score == best_score && best != kAbsent && layout_.node(cluster) < layout_.node(best)) [[unlikely]]
+                best = cluster;
+            best ^= (best ^ cluster) & -static_cast<Label>(score > best_score);
+            best_score = std::max(best_score, score);
+        });
+        return best == kAbsent ? clusters_.unused.back() : best;
     }
 
     /// A neighbour that is left behind loses the edge and may see a rival gain it; one that is joined gains it.
     void adjust_leads(Index node, Label from, Label to) {
-        const Index* targets = graph_.targets.data();
+        const Index* slots = layout_.ends();
         const std::uint16_t* units = network_.units.data();
-        const Label* labels = labels_.data();
+        const Label* cluster_at = cluster_at_.data();
         Units* leads = leads_.data();
-        const std::size_t end = graph_.offsets[node + 1];
-        for (std::size_t edge = graph_.offsets[node]; edge < end; ++edge) {
-            const Label label = labels[targets[edge]];
-            leads[targets[edge]] += (2 * (label == to) - (label == from) - 1) * units[edge] - 2;
+        const std::size_t end = network_.graph.offsets[node + 1];
+        for (std::size_t edge = network_.graph.offsets[node]; edge < end; ++edge) {
+            const Label cluster = cluster_at[slots[edge]];
+            leads[slots[edge]] += (2 * (cluster == to) - (cluster == from) - 1) * units[edge] - 2;
         }
-    }
-
-    void close_gaps() {
-        Labels numbers(labels_.size());
-        for (std::size_t label = 1; label < numbers.size(); ++label) {
-            numbers[label] = numbers[label - 1] + (clusters_.sizes[label - 1] > 0);
-        }
-        map_down(labels_, numbers);
     }
 
     const Network& network_;
-    const Graph& graph_;
+    const Layout& layout_;
+    const Indices& order_;
     double penalty_;
     double unit_penalty_ = penalty_ * network_.scale;
-    Labels& labels_;
-    std::vector<Units>& leads_;
+    Buffer<Label> cluster_at_;  ///< By slot.
+    Buffer<Units>& leads_;
     bool tracking_;  ///< Leads are not worth keeping in a first lap from singletons, in which nearly every node moves.
     Clusters clusters_;
     Survey survey_;
@@ -185,7 +208,10 @@ bool move_nodes(const Network& network, double penalty, JavaRandom& random, Memb
     if (network.nodes() == 1) return false;
     Indices order;
     random.permute(order, static_cast<Index>(network.nodes()));
-    return LocalMoving(network, penalty, order, membership).run();
+    LocalMoving moving(network, penalty, order, cluster_slots(network.layout, membership.labels), membership.leads);
+    const bool moved = moving.run();
+    moving.write_labels(membership.labels);
+    return moved;
 }
 
 }  // namespace reseed

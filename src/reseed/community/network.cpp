@@ -6,6 +6,7 @@
 
 #include "reseed/community/aggregate.hpp"
 #include "reseed/community/edges.hpp"
+#include "reseed/community/survey.hpp"
 
 namespace reseed {
 namespace {
@@ -21,10 +22,12 @@ double unit_scale(const Graph& graph, const std::vector<double>& strengths) {
 
 Network::Network(const Graph& graph, std::vector<double> strengths)
     : graph(graph),
+      layout(graph),
       strengths(std::move(strengths)),
       scale(unit_scale(graph, this->strengths)),
       units(graph.edges() + kMostLanes),
-      totals(graph.nodes()) {
+      totals(graph.nodes()),
+      usual_degree(usual_length(graph.edges(), graph.nodes())) {
     std::uint16_t* next = units.data();
     Units least = std::numeric_limits<Units>::max();
     for (Index node = 0; node < graph.nodes(); ++node) {
@@ -42,45 +45,40 @@ Network::Network(const Graph& graph, std::vector<double> strengths)
     lightest = least;
 }
 
+Buffer<Label> Network::by_slot(LabelView labels) const {
+    Buffer<Label> placed(labels.size());
+    for (Index node = 0; node < labels.size(); ++node) placed[layout.slot(node)] = labels[node];
+    return placed;
+}
+
 Graph collapse_clusters(const Network& network, Membership& membership) {
     const Graph& graph = network.graph;
-    const Label* labels = membership.labels.data();
     membership.leads.resize(network.nodes(), kUnknownLead);
-    // With a lead this large, not even the lightest edge can leave the cluster.
-    const auto interior = [&](Index node) {
-        return membership.leads[node] > network.totals[node] - network.lightest + 1;
-    };
-    Indices leaving(network.most_edges + 1);
-    const auto add_edges = [&](Index node, Tally<double>& tally) {
-        if (interior(node)) {
-            membership.leads[node] = network.totals[node] - network.slack(node);
-            return;
-        }
+    std::vector<bool> interior(network.nodes());
+    for (Index node = 0; node < network.nodes(); ++node) {
+        // With a lead this large, not even the lightest edge can leave the cluster.
+        interior[node] = membership.leads[network.layout.slot(node)] > network.totals[node] - network.lightest + 1;
+    }
+    const Buffer<Label> labels = network.by_slot(membership.labels);
+    Survey survey(network, labels);
+    std::vector<Units> outside(network.nodes());
+    const auto add_edges = [&](Index node, Label cluster, Tally<double>& tally) {
+        if (interior[node]) return;
+        const Border border = survey.border(node, cluster);
         const std::size_t first = graph.offsets[node];
-        const Index* targets = graph.targets.data() + first;
-        const Label own = labels[node];
-        const auto degree = static_cast<Index>(network.degree(node));
-        std::size_t count = 0;
-#pragma GCC unroll 4
-        for (Index edge = 0; edge < degree; ++edge) {
-            leaving[count] = edge;
-            count += labels[targets[edge]] != own;
-        }
-        Units outside = 0;
-        for (const Index edge : std::span(leaving.data(), count)) {
-            tally.add(labels[targets[edge]], graph.weight(first + edge));
-            outside += network.units[first + edge];
-        }
-        membership.leads[node] = network.totals[node] - 2 * outside - network.slack(node);
+        for (const Units edge : border.edges) tally.add(survey.ends[edge], graph.weight(first + edge));
+        outside[node] = border.units;
     };
-    return aggregate(
-        membership.labels, add_edges, [&](Index node) __attribute__((always_inline)) {
-            if (interior(node)) return;
-            prefetch(graph.targets.data() + graph.offsets[node], graph.targets.data() + graph.offsets[node + 1]);
-            prefetch(network.units.data() + graph.offsets[node], network.units.data() + graph.offsets[node + 1]);
-            if (!graph.codes.empty())
-                prefetch(graph.codes.data() + graph.offsets[node], graph.codes.data() + graph.offsets[node + 1]);
-        });
+    Graph coarse = aggregate(membership.labels, graph.offsets, add_edges, [&](Index node) {
+        if (interior[node]) return;
+        network.prefetch_ends(node);
+        network.prefetch_units(node);
+        network.prefetch_weights(node);
+    });
+    for (Index node = 0; node < network.nodes(); ++node) {
+        membership.leads[network.layout.slot(node)] = network.totals[node] - 2 * outside[node] - network.slack(node);
+    }
+    return coarse;
 }
 
 }  // namespace reseed

@@ -23,7 +23,7 @@ bool move_queued_nodes(const PairedGraph& graph, LeidenRandom& random, Labels& l
         for (std::size_t place = 0; place < round.size(); ++place) {
             if (place % 4096 == 0) check_cancelled();
             if (place + 2 * kAhead < round.size()) {
-                __builtin_prefetch(&graph.offsets[round[place + 2 * kAhead]]);
+                prefetch(&graph.offsets[round[place + 2 * kAhead]]);
                 graph.prefetch_list(round[place + kAhead]);
             }
             const Index node = round[place];

@@ -28,6 +28,7 @@ PairedGraph pair_edges(const Graph& graph) {
         }
         paired.offsets.push_back(paired.targets.size());
     }
+    paired.usual_degree = usual_length(paired.targets.size(), paired.nodes());
     return paired;
 }
 

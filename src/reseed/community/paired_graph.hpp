@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reseed/community/prefetch.hpp"
+#include "reseed/community/tally.hpp"
 #include "reseed/core/graph.hpp"
 #include "reseed/core/labels.hpp"
 
@@ -19,8 +20,9 @@ struct EdgePair {
         first += other.first;
         second += other.second;
     }
-    bool operator==(const EdgePair&) const = default;
 };
+
+inline bool is_unset(EdgePair total) { return is_unset(total.first + total.second); }
 
 /// Adds the two edges one at a time, which rounds differently from adding their sum.
 inline void operator+=(double& sum, EdgePair pair) { sum = (sum + pair.first) + pair.second; }
@@ -29,6 +31,7 @@ struct PairedGraph {
     std::vector<std::size_t> offsets{0};
     Buffer<Index> targets;
     Buffer<EdgePair> weights;
+    std::size_t usual_degree = 0;
 
     std::size_t nodes() const { return offsets.size() - 1; }
     std::span<const Index> neighbors(Index node) const {
@@ -42,9 +45,9 @@ struct PairedGraph {
         for (const Index target : neighbors(node)) visit(target, *pair++);
     }
 
-    [[gnu::always_inline]] void prefetch_list(Index node) const {
-        prefetch(targets.data() + offsets[node], targets.data() + offsets[node + 1]);
-        prefetch(weights.data() + offsets[node], weights.data() + offsets[node + 1]);
+    void prefetch_list(Index node) const {
+        prefetch(targets.data() + offsets[node], usual_degree);
+        prefetch(weights.data() + offsets[node], usual_degree);
     }
 };
 

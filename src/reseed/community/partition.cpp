@@ -48,8 +48,11 @@ Members::Members(LabelView labels) : starts_(label_bound(labels) + 1), nodes_(la
 }
 
 Clusters::Clusters(LabelView labels, std::span<const double> node_strengths)
-    : strengths(cluster_totals(labels, node_strengths, labels.size())), sizes(labels.size()) {
-    for (const Label label : labels) ++sizes[label];
+    : strengths(labels.size(), 0.0), sizes(labels.size(), 0) {
+    for (std::size_t node = 0; node < labels.size(); ++node) {
+        strengths[labels[node]] += node_strengths[node];
+        ++sizes[labels[node]];
+    }
     unused.reserve(labels.size());
     for (std::size_t label = 0; label < labels.size(); ++label) {
         if (sizes[label] == 0) unused.push_back(static_cast<Label>(label));

@@ -44,8 +44,8 @@ private:
 
 /// The clusters of a Move: their total strengths, rounding residues included, and a stack of the unused labels.
 struct Clusters {
-    std::vector<double> strengths;
-    Indices sizes;
+    Buffer<double> strengths;
+    Buffer<Index> sizes;
     Labels unused;
 
     Clusters(LabelView labels, std::span<const double> node_strengths);

@@ -55,8 +55,8 @@ void group_singletons(const Graph& graph, Labels& labels) {
     }
     const Label home_of_isolated = candidates[first_sample_in_r(larger)];
 
-    Tally<long double> tally;  // R takes means in extended precision, which decides what counts as a tie.
-    tally.allow(larger);
+    Tally<long double> tally(larger);  // R takes means in extended precision, which decides what counts as a tie.
+
     for (std::size_t cell = 0; cell < labels.size(); ++cell) {
         if (labels[cell] < larger) continue;
         for_each_edge(graph, cell, [&](Index target, double weight) {

@@ -1,8 +1,7 @@
-// Finds a node's best cluster from rounded weights, a cluster at a time with vector code. It suits a node whose
-// neighbours lie in a few clusters, and answers only when rounding cannot have changed the winner.
+// Reads one node's list with vector code, from rounded weights.
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "reseed/community/network.hpp"
 
@@ -13,19 +12,27 @@ struct Choice {
     Units lead = kUnknownLead;
 };
 
-struct Survey {
-    /// The clusters' `strengths` must leave out the node that is being surveyed.
-    Survey(const Network& network, LabelView labels, std::span<const double> strengths, double penalty);
+/// The edges that leave a node's cluster.
+struct Border {
+    std::span<const Units> edges;  ///< Their ascending positions in its list.
+    Units units = 0;
+};
 
-    /// `kAbsent` if the contest is too close or too crowded.
-    Choice choose(Index node);
+struct Survey {
+    Survey(const Network& network, LabelView labels)
+        : network(network), labels(labels), ends(network.most_edges + kMostLanes, 0), spare(ends.size()) {}
+
+    /// The cluster with the highest positive `units − cost × strength`, found by summing one cluster at a time.
+    /// `kAbsent` if rounding could have changed the winner, or if the neighbours lie in too many clusters.
+    Choice choose(Index node, Label own, std::span<const double> strengths, double cost);
+
+    /// Valid until the next call.
+    Border border(Index node, Label own);
 
     const Network& network;
-    LabelView labels;
-    std::span<const double> strengths;
-    double penalty;
-    Buffer<Label> ends;    ///< The cluster at the end of each of the node's edges.
-    Buffer<Units> unread;  ///< Each edge's units, until its cluster has been summed.
+    LabelView labels;    ///< By slot.
+    Buffer<Label> ends;  ///< The cluster at the end of each edge of the node that was read last.
+    Buffer<Units> spare;
 };
 
 }  // namespace reseed

@@ -27,7 +27,7 @@ HWY_INLINE Round read_cluster(Survey& survey, std::size_t degree, Label cluster,
     const auto wanted = hn::Set(kUnitLanes, cluster);
     const auto step = hn::Set(kUnitLanes, static_cast<Units>(hn::Lanes(kUnitLanes)));
     const Label* ends = survey.ends.data();
-    Units* unread = survey.unread.data();
+    Units* unread = survey.spare.data();
     auto positions = hn::Iota(kUnitLanes, 0);
     auto sums = hn::Zero(kUnitLanes);
     auto keys = hn::Zero(kUnitLanes);
@@ -44,38 +44,72 @@ HWY_INLINE Round read_cluster(Survey& survey, std::size_t degree, Label cluster,
             hn::GetLane(hn::MaxOfLanes(kUnitLanes, keys)) & ((1 << kEdgeBits) - 1)};
 }
 
-Choice survey_node(Survey& survey, Index node) {
+/// Fills `ends`. Running on into the next list, to the end of a block, spares a loop whose length cannot be predicted.
+HWY_INLINE void look_up_ends(Survey& survey, Index node) {
+    const Graph& graph = survey.network.graph;
+    const std::size_t degree = survey.network.degree(node);
+    const Index* targets = survey.network.layout.ends() + graph.offsets[node];
+    const Label* labels = survey.labels.data();
+    Label* ends = survey.ends.data();
+    if (graph.offsets[node + 1] + kMostLanes > graph.edges()) {
+        for (std::size_t edge = 0; edge < degree; ++edge) ends[edge] = labels[targets[edge]];
+        return;
+    }
+    for (std::size_t block = 0; block < degree; block += kMostLanes) {
+#pragma GCC unroll 16
+        for (std::size_t edge = 0; edge < kMostLanes; ++edge) ends[block + edge] = labels[targets[block + edge]];
+    }
+}
+
+/// A function that loads the units of the node's edges at `positions`, and zeros beyond its list.
+HWY_INLINE auto units_of(const Network& network, Index node) {
+    return [units = network.units.data() + network.graph.offsets[node],
+            degree = static_cast<Units>(network.degree(node))](std::size_t edge, auto positions) HWY_ATTR {
+        const auto narrow = hn::LoadU(hn::Rebind<std::uint16_t, decltype(kUnitLanes)>(), units + edge);
+        return hn::IfThenElseZero(hn::Lt(positions, hn::Set(kUnitLanes, degree)), hn::PromoteTo(kUnitLanes, narrow));
+    };
+}
+
+Border find_border(Survey& survey, Index node, Label cluster) {
+    look_up_ends(survey, node);
+    const auto load = units_of(survey.network, node);
+    const auto own = hn::Set(kUnitLanes, cluster);
+    const std::size_t degree = survey.network.degree(node);
+    const Label* ends = survey.ends.data();
+    Units* edges = survey.spare.data();
+    auto sums = hn::Zero(kUnitLanes);
+    std::size_t count = 0;
+    for (std::size_t edge = 0; edge < degree; edge += hn::Lanes(kUnitLanes)) {
+        const auto positions = hn::Add(hn::Iota(kUnitLanes, 0), hn::Set(kUnitLanes, static_cast<Units>(edge)));
+        const auto leaving = hn::IfThenZeroElse(hn::Eq(hn::Load(kUnitLanes, ends + edge), own), load(edge, positions));
+        const auto chosen = hn::Gt(leaving, hn::Zero(kUnitLanes));
+        hn::StoreU(hn::Compress(positions, chosen), kUnitLanes, edges + count);
+        count += hn::CountTrue(kUnitLanes, chosen);
+        sums = hn::Add(sums, leaving);
+    }
+    return {{edges, count}, hn::GetLane(hn::SumOfLanes(kUnitLanes, sums))};
+}
+
+Choice survey_node(Survey& survey, Index node, Label cluster, const double* strengths, double cost) {
     const Network& network = survey.network;
     const std::size_t degree = network.degree(node);
     if (degree + kMostLanes > 1 << kEdgeBits) return {};
-    const Index* targets = network.graph.targets.data() + network.graph.offsets[node];
-    const std::uint16_t* units = network.units.data() + network.graph.offsets[node];
-    const Label* labels = survey.labels.data();
-    Label* ends = survey.ends.data();
-#pragma GCC unroll 8
-    for (std::size_t edge = 0; edge < degree; ++edge) ends[edge] = labels[targets[edge]];
-
-    const double cost = network.strengths[node] * survey.penalty * network.scale;
-    const auto end = hn::Set(kUnitLanes, static_cast<Units>(degree));
-    Label cluster = labels[node];
-    Round round = read_cluster(survey, degree, cluster, [&](std::size_t edge, auto positions) HWY_ATTR {
-        const auto narrow = hn::LoadU(hn::Rebind<std::uint16_t, decltype(kUnitLanes)>(), units + edge);
-        return hn::IfThenElseZero(hn::Lt(positions, end), hn::PromoteTo(kUnitLanes, narrow));
-    });
+    look_up_ends(survey, node);
+    Round round = read_cluster(survey, degree, cluster, units_of(network, node));
     Label best = cluster;
     Units best_sum = round.sum;
     Units rival_sum = 0;
     Units rest = network.totals[node] - round.sum;
-    double best_score = round.sum - cost * survey.strengths[cluster];
+    double best_score = round.sum - cost * strengths[cluster];
     double rival_score = 0;
     // Reading on after the winner is clear lengthens its lead, which spares later visits.
-    for (int rounds = 1; rest > 0 && rest > 0.6 * best_score && rounds < kMostRounds; ++rounds) {
-        cluster = ends[round.heaviest];
+    for (int rounds = 1; rest > 0 && rest > 0.9 * best_score && rounds < kMostRounds; ++rounds) {
+        cluster = survey.ends[round.heaviest];
         round = read_cluster(survey, degree, cluster,
-                             [unread = survey.unread.data()](std::size_t edge, auto /*positions*/)
+                             [unread = survey.spare.data()](std::size_t edge, auto /*positions*/)
                                  HWY_ATTR { return hn::Load(kUnitLanes, unread + edge); });
         rest -= round.sum;
-        const double score = round.sum - cost * survey.strengths[cluster];
+        const double score = round.sum - cost * strengths[cluster];
         const bool wins = score > best_score;
         rival_score = std::max(rival_score, std::min(score, best_score));
         rival_sum = std::max(rival_sum, wins ? best_sum : round.sum);
@@ -96,16 +130,13 @@ HWY_AFTER_NAMESPACE();
 namespace reseed {
 
 HWY_EXPORT(survey_node);
+HWY_EXPORT(find_border);
 
-Survey::Survey(const Network& network, LabelView labels, std::span<const double> strengths, double penalty)
-    : network(network),
-      labels(labels),
-      strengths(strengths),
-      penalty(penalty),
-      ends(network.most_edges + kMostLanes, 0),
-      unread(ends.size()) {}
+Choice Survey::choose(Index node, Label own, std::span<const double> strengths, double cost) {
+    return HWY_DYNAMIC_DISPATCH(survey_node)(*this, node, own, strengths.data(), cost);
+}
 
-Choice Survey::choose(Index node) { return HWY_DYNAMIC_DISPATCH(survey_node)(*this, node); }
+Border Survey::border(Index node, Label own) { return HWY_DYNAMIC_DISPATCH(find_border)(*this, node, own); }
 
 }  // namespace reseed
 #endif
