@@ -8,3 +8,7 @@ target_link_libraries(reseed_core
   PUBLIC fmt::fmt
   PRIVATE TBB::tbb ${XXHASH_LIBRARY} $<BUILD_INTERFACE:FastFloat::fast_float>)
 target_compile_definitions(reseed_core PRIVATE RESEED_VERSION="${PROJECT_VERSION}")
+# In these versions the light <fmt/core.h> declares `fmt::format` only on request.
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  target_compile_definitions(reseed_core PUBLIC FMT_DEPRECATED_HEAVY_CORE)
+endif()
