@@ -1,11 +1,12 @@
 #include "reseed/community/network.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "reseed/community/aggregate.hpp"
-#include "reseed/community/edges.hpp"
 #include "reseed/community/survey.hpp"
 
 namespace reseed {
@@ -28,21 +29,24 @@ Network::Network(const Graph& graph, std::vector<double> strengths)
       units(graph.edges() + kMostLanes),
       totals(graph.nodes()),
       usual_degree(usual_length(graph.edges(), graph.nodes())) {
-    std::uint16_t* next = units.data();
-    Units least = std::numeric_limits<Units>::max();
+    const auto round_up = [scale = scale](double weight) {
+        return static_cast<std::uint16_t>(static_cast<Units>(weight * scale) + 1);
+    };
+    if (graph.codes.empty()) {
+        std::ranges::transform(graph.weights.data(), graph.weights.data() + graph.edges(), units.begin(), round_up);
+    } else {
+        std::array<std::uint16_t, 256> table{};
+        std::ranges::transform(graph.weights, table.begin(), round_up);
+        std::ranges::transform(graph.codes, units.begin(), [&](std::uint8_t code) { return table[code]; });
+    }
+    std::uint16_t least = std::numeric_limits<std::uint16_t>::max();
+    for (const std::uint16_t rounded : std::span(units.data(), graph.edges())) least = std::min(least, rounded);
+    lightest = least;
+    std::fill_n(units.data() + graph.edges(), kMostLanes, 0);
     for (Index node = 0; node < graph.nodes(); ++node) {
-        Units total = 0;
-        for_each_edge(graph, node, [&](Index /*target*/, double weight) {
-            const Units rounded = static_cast<Units>(weight * scale) + 1;
-            *next++ = static_cast<std::uint16_t>(rounded);
-            total += rounded;
-            least = std::min(least, rounded);
-        });
-        totals[node] = total;
+        totals[node] = std::accumulate(&units[graph.offsets[node]], &units[graph.offsets[node + 1]], Units{0});
         most_edges = std::max(most_edges, degree(node));
     }
-    std::fill_n(next, kMostLanes, 0);
-    lightest = least;
 }
 
 Buffer<Label> Network::by_slot(LabelView labels) const {
