@@ -4,9 +4,10 @@ import tempfile
 import time
 from pathlib import Path
 
-import reseed
 import scanpy as sc
 from measure import measure_reseed, options_parser, print_header, print_row
+
+import reseed
 
 
 def main() -> None:

@@ -34,7 +34,7 @@ def annotate(adata: anndata.AnnData, result: Result, key: str) -> None:
     earlier = adata.uns.get(key)
     outdated = {*scores.columns, *(earlier.get("obs_columns", []) if isinstance(earlier, dict) else [])}
     obs = adata.obs.drop(columns=list(outdated), errors="ignore")
-    adata.obs = obs.assign(**{name: scores[name].array for name in scores})
+    adata.obs = obs.assign(**{name: scores[name].array for name in scores.columns})
     for name in outdated:
         adata.uns.pop(f"{name}_colors", None)
     adata.uns[key] = storable({**result.summary, "obs_columns": list(scores.columns)})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import anndata
 import numpy as np
@@ -51,7 +51,7 @@ def in_memory(matrix: Any) -> Any:
         if hasattr(type(matrix), load):
             matrix = getattr(matrix, load)()
     if isinstance(matrix, pd.DataFrame) and hasattr(matrix, "sparse"):
-        matrix = matrix.sparse.to_coo()
+        matrix = cast(Any, matrix).sparse.to_coo()
     if sparse.issparse(matrix):
         return matrix if matrix.format in ("csr", "csc") else matrix.tocsr()
     return np.asarray(matrix)

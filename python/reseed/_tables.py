@@ -14,7 +14,7 @@ MISSING_INTEGER = np.iinfo(np.int32).min
 
 def to_column(series: pd.Series[Any]) -> Column:
     if series.dtype.kind == "b":
-        return "flag", series.to_numpy(dtype=object, na_value=None).tolist(), []
+        return "flag", series.astype(object).where(series.notna(), None).tolist(), []
     if series.dtype.kind == "f":
         return "number", np.ascontiguousarray(series.to_numpy(dtype=np.float64, na_value=np.nan)), []
     if series.dtype.kind in "iu" and series.dropna().between(MISSING_INTEGER + 1, -MISSING_INTEGER - 1).all():

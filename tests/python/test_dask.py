@@ -6,8 +6,9 @@ import threading
 import time
 
 import pytest
-import reseed
 from distributed import Client, LocalCluster
+
+import reseed
 
 
 @pytest.fixture(scope="module")

@@ -14,9 +14,10 @@ import anndata
 import numpy as np
 import pandas as pd
 import pytest
-import reseed
 import scanpy as sc
 from scipy import sparse
+
+import reseed
 
 QUICK = {"seeds": 4, "resolution": 2, "progress": False}
 
