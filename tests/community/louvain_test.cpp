@@ -69,6 +69,22 @@ TEST(Louvain, EqualsThePlainVersionWhereRoundingHidesTheWinner) {
     }
 }
 
+// With weights that are multiples of one number, many clusters differ only in how their strengths were rounded.
+TEST(Louvain, EqualsThePlainVersionWhereRoundingBreaksTies) {
+    for (std::uint64_t trial = 0; trial < 300; ++trial) {
+        SCOPED_TRACE(trial);
+        Random random{trial};
+        Rows rows(50 + random.below(200));
+        const double weight = random.uniform();
+        for (std::size_t node = 0; node < rows.size(); ++node) {
+            join(rows, node, (node + 1) % rows.size(), weight * (1 + random.below(2)));
+            if (random.below(2) == 0)
+                join(rows, node, random.below(2) == 0 ? (node + 2) % rows.size() : (node + 3) % rows.size(), weight);
+        }
+        expect_plain_louvain(rows, graph_of(rows), random_louvain_options(random), 0);
+    }
+}
+
 TEST(Louvain, EqualsThePlainVersionOnAGraphThatIsLaidOutAnew) {
     Random random{5};
     Indices circle = all_indices(kLeastNodesToLayOut + 7);

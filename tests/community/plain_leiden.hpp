@@ -78,8 +78,7 @@ private:
 
     static Lists lists_of(const PlainEdges& edges, std::size_t n, bool out, bool in) {
         Lists lists(n);
-        for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
-            const auto [v, u, w] = *edge;
+        for (const auto& [v, u, w] : PlainEdges(edges.rbegin(), edges.rend())) {
             if (out) lists[v].emplace_back(u, w);
             if (in) lists[u].emplace_back(v, w);
         }

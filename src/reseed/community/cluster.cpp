@@ -41,7 +41,7 @@ Clustering run_leiden(const Leiden& leiden, const ClusterOptions& options, std::
     Clustering result{singleton_labels(leiden.graph().nodes())};
     for (int pass = 0; pass < options.iterations; ++pass)
         result.converged = !leiden.pass(options, random, result.labels);
-    // igraph can make a move and drop it in every pass, and then never stops.
+    // On some graphs every pass of igraph's counts a move yet changes no label.
     constexpr int kMostFutilePasses = 100;
     for (int futile = 0; options.iterations < 0 && !result.converged && futile < kMostFutilePasses;) {
         const Labels before = result.labels;

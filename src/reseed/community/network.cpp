@@ -1,7 +1,6 @@
 #include "reseed/community/network.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -35,7 +34,7 @@ Network::Network(const Graph& graph, std::vector<double> strengths)
     if (graph.codes.empty()) {
         std::ranges::transform(graph.weights.data(), graph.weights.data() + graph.edges(), units.begin(), round_up);
     } else {
-        std::array<std::uint16_t, 256> table{};
+        std::vector<std::uint16_t> table(graph.weights.size());
         std::ranges::transform(graph.weights, table.begin(), round_up);
         std::ranges::transform(graph.codes, units.begin(), [&](std::uint8_t code) { return table[code]; });
     }

@@ -14,6 +14,7 @@ inline void prefetch(const void* place) {
 template <class T>
 void prefetch(const T* first, std::size_t count) {
     constexpr std::size_t kLine = 64;
+    if (count == 0) return;
     for (std::size_t byte = 0; byte < count * sizeof(T) + kLine; byte += kLine) {
         prefetch(reinterpret_cast<const char*>(first) + byte);
     }
