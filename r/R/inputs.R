@@ -16,6 +16,10 @@ open_r_file <- function(x) {
     if (tolower(tools::file_ext(x)) == "rds") list(readRDS(x)) else mget(load(x, saved <- new.env()), saved),
     error = function(error) refuse(x, " cannot be read: ", conditionMessage(error), ".")
   )
+  # Left to itself, R would attach the packages that define the objects' classes.
+  for (package in unlist(lapply(objects, function(object) attr(class(object), "package")))) {
+    if (!requireNamespace(package, quietly = TRUE)) refuse(x, " needs the package ", package, "; install it.")
+  }
   usable <- Filter(is_container, objects)
   if (length(usable) == 0) usable <- Filter(is_matrix, objects)
   if (length(usable) != 1) refuse(x, " holds ", length(usable), " datasets, not one; load it, and pass the one to use.")
@@ -50,7 +54,9 @@ describe_sce <- function(sce, command, options) {
       whole_layer(name, SummarizedExperiment::assay(sce, name, withDimnames = FALSE), rownames(sce))
     })
   )
-  add_stored(data, list(reductions = as.list(SingleCellExperiment::reducedDims(sce))), command, options)
+  # reducedDims() updates the whole object first, which fails on one from a later Bioconductor.
+  reductions <- as.list(SingleCellExperiment::int_colData(sce)[["reducedDims"]])
+  add_stored(data, list(reductions = reductions), command, options)
 }
 
 # The matrices given as `embedding` or `graph`, under names that the options can use.

@@ -2,6 +2,7 @@
 
 # Adds to `data` what the job can use of `stored`: a list of `reductions`, `graphs` and `commands`.
 add_stored <- function(data, stored, command, options) {
+  if (length(options[["key"]]) > 1) refuse("`key` takes one column; `compare()` takes several.")
   calls <- logged_calls(stored$commands)
   records <- lapply(clustering_keys(data$metadata, options[["key"]]), function(key) {
     record <- clustering_record(key, data$metadata, calls$clusters, names(stored$graphs))
@@ -16,7 +17,9 @@ add_stored <- function(data, stored, command, options) {
   if (!is.null(chosen[["columns"]])) {
     reductions[[chosen[["embedding"]]]] <- reductions[[chosen[["reduction"]]]][, chosen[["columns"]], drop = FALSE]
   }
-  graphs <- intersect(c(options[["graph"]], chosen[["graph"]]), names(stored$graphs))
+  # Only the graph in use is copied. For an unknown name, the engine needs them all to list the choices.
+  graphs <- intersect(options[["graph"]] %||% chosen[["graph"]], names(stored$graphs))
+  if (length(graphs) == 0 && !is.null(options[["graph"]])) graphs <- names(stored$graphs)
   data$embeddings <- as_parts(reductions, "embedding", data$cells)
   data$graphs <- as_parts(stored$graphs[graphs], "graph", data$cells)
   umaps <- grep("umap", names(reductions), ignore.case = TRUE, value = TRUE)

@@ -21,6 +21,7 @@ test_that("earlier and renamed columns are replayed", {
     expect_reproduced(replay_of(object, key = key))
   }
   expect_refusal(audit(object, key = "none"), "no column of labels")
+  expect_refusal(audit(object, key = c("named", "type")), "one column")
 })
 
 test_that("an object with no log, or with no graph, is replayed", {

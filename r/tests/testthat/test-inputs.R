@@ -106,9 +106,12 @@ test_that("a SingleCellExperiment gets its scores", {
 })
 
 test_that("files that other versions of Seurat wrote are read", {
+  skip_if_not_installed("SingleCellExperiment")
+  skip_if_not_installed("Seurat")
   sizes <- c(sce_sparse_pbmc_small.rds = 80L, seurat_v3_tms_liver.rda = 468L, seurat_v4_pbmc_small.rda = 80L,
              seurat_v5_pbmc3k.rda = 2700L)
   for (file in names(sizes)) {
     expect_identical(quick(run, real_data("formats", file), qc = "none", seeds = 2)$summary$cells, sizes[[file]])
   }
+  expect_true(quick(audit, real_data("formats", "seurat_v4_pbmc_small.rda"))$summary$replay$exact)
 })

@@ -34,6 +34,7 @@ test_that("any reduction or graph can be the start", {
   expect_identical(seed_0(embedding = object[["pca"]], dims = 5), expected)
   expect_identical(seed_0(graph = "RNA_snn"), expected)
   expect_identical(seed_0(graph = object[["RNA_snn"]][400:1, 400:1]), expected)
+  expect_refusal(run(object, graph = "none"), "RNA_nn")
 })
 
 test_that("split layers are joined in the order of the cells", {
