@@ -109,7 +109,7 @@ void copy_data(const DataView& view, Request& request) {
 using namespace reseed;
 using namespace reseed::r;
 
-[[cpp11::register]] cpp11::list engine_execute(cpp11::list call, SEXP show) {
+[[cpp11::register]] cpp11::list engine_execute(const cpp11::list& call, SEXP show) {
     Request request = request_from(call);
     std::optional<DataView> view;
     if (!Rf_isNull(call["data"])) view = view_data(call["data"]);
@@ -139,25 +139,25 @@ using namespace reseed::r;
          cpp11::named_arg("metadata") = to_r(data.metadata)});
 }
 
-[[cpp11::register]] void engine_save(cpp11::list result, std::string folder, bool force, SEXP show) {
+[[cpp11::register]] void engine_save(const cpp11::list& result, const std::string& folder, bool force, SEXP show) {
     const Result copy = result_from(result);
     follow_step([&] { save_result_as(copy, folder, force); }, show);
 }
 
-[[cpp11::register]] cpp11::list engine_load(std::string folder, SEXP show) {
+[[cpp11::register]] cpp11::list engine_load(const std::string& folder, SEXP show) {
     return result_to_r(follow([&] { return load_result(folder); }, show));
 }
 
-[[cpp11::register]] void engine_report(cpp11::list result, std::string file, SEXP show) {
+[[cpp11::register]] void engine_report(const cpp11::list& result, const std::string& file, SEXP show) {
     const Result copy = result_from(result);
     follow_step([&] { write_file(file, render_report(copy)); }, show);
 }
 
-[[cpp11::register]] std::string engine_summary(cpp11::list result, int width) {
+[[cpp11::register]] std::string engine_summary(const cpp11::list& result, int width) {
     return summary_text(result_from(result), width);
 }
 
-[[cpp11::register]] SEXP engine_options(std::string command) {
+[[cpp11::register]] SEXP engine_options(const std::string& command) {
     const auto specs = option_specs(from_name<Command>(command).value());
     Table table;
     table.add("option", "", specs, &OptionSpec::name)

@@ -6,10 +6,10 @@
 #include <R_ext/Visibility.h>
 
 // commands.cpp
-cpp11::list engine_execute(cpp11::list call, SEXP show);
+cpp11::list engine_execute(const cpp11::list& call, SEXP show);
 extern "C" SEXP _reseed_engine_execute(SEXP call, SEXP show) {
   BEGIN_CPP11
-    return cpp11::as_sexp(engine_execute(cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(call), cpp11::as_cpp<cpp11::decay_t<SEXP>>(show)));
+    return cpp11::as_sexp(engine_execute(cpp11::as_cpp<cpp11::decay_t<const cpp11::list&>>(call), cpp11::as_cpp<cpp11::decay_t<SEXP>>(show)));
   END_CPP11
 }
 // commands.cpp
@@ -20,40 +20,40 @@ extern "C" SEXP _reseed_engine_simulate(SEXP values, SEXP show) {
   END_CPP11
 }
 // commands.cpp
-void engine_save(cpp11::list result, std::string folder, bool force, SEXP show);
+void engine_save(const cpp11::list& result, const std::string& folder, bool force, SEXP show);
 extern "C" SEXP _reseed_engine_save(SEXP result, SEXP folder, SEXP force, SEXP show) {
   BEGIN_CPP11
-    engine_save(cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(result), cpp11::as_cpp<cpp11::decay_t<std::string>>(folder), cpp11::as_cpp<cpp11::decay_t<bool>>(force), cpp11::as_cpp<cpp11::decay_t<SEXP>>(show));
+    engine_save(cpp11::as_cpp<cpp11::decay_t<const cpp11::list&>>(result), cpp11::as_cpp<cpp11::decay_t<const std::string&>>(folder), cpp11::as_cpp<cpp11::decay_t<bool>>(force), cpp11::as_cpp<cpp11::decay_t<SEXP>>(show));
     return R_NilValue;
   END_CPP11
 }
 // commands.cpp
-cpp11::list engine_load(std::string folder, SEXP show);
+cpp11::list engine_load(const std::string& folder, SEXP show);
 extern "C" SEXP _reseed_engine_load(SEXP folder, SEXP show) {
   BEGIN_CPP11
-    return cpp11::as_sexp(engine_load(cpp11::as_cpp<cpp11::decay_t<std::string>>(folder), cpp11::as_cpp<cpp11::decay_t<SEXP>>(show)));
+    return cpp11::as_sexp(engine_load(cpp11::as_cpp<cpp11::decay_t<const std::string&>>(folder), cpp11::as_cpp<cpp11::decay_t<SEXP>>(show)));
   END_CPP11
 }
 // commands.cpp
-void engine_report(cpp11::list result, std::string file, SEXP show);
+void engine_report(const cpp11::list& result, const std::string& file, SEXP show);
 extern "C" SEXP _reseed_engine_report(SEXP result, SEXP file, SEXP show) {
   BEGIN_CPP11
-    engine_report(cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(result), cpp11::as_cpp<cpp11::decay_t<std::string>>(file), cpp11::as_cpp<cpp11::decay_t<SEXP>>(show));
+    engine_report(cpp11::as_cpp<cpp11::decay_t<const cpp11::list&>>(result), cpp11::as_cpp<cpp11::decay_t<const std::string&>>(file), cpp11::as_cpp<cpp11::decay_t<SEXP>>(show));
     return R_NilValue;
   END_CPP11
 }
 // commands.cpp
-std::string engine_summary(cpp11::list result, int width);
+std::string engine_summary(const cpp11::list& result, int width);
 extern "C" SEXP _reseed_engine_summary(SEXP result, SEXP width) {
   BEGIN_CPP11
-    return cpp11::as_sexp(engine_summary(cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(result), cpp11::as_cpp<cpp11::decay_t<int>>(width)));
+    return cpp11::as_sexp(engine_summary(cpp11::as_cpp<cpp11::decay_t<const cpp11::list&>>(result), cpp11::as_cpp<cpp11::decay_t<int>>(width)));
   END_CPP11
 }
 // commands.cpp
-SEXP engine_options(std::string command);
+SEXP engine_options(const std::string& command);
 extern "C" SEXP _reseed_engine_options(SEXP command) {
   BEGIN_CPP11
-    return cpp11::as_sexp(engine_options(cpp11::as_cpp<cpp11::decay_t<std::string>>(command)));
+    return cpp11::as_sexp(engine_options(cpp11::as_cpp<cpp11::decay_t<const std::string&>>(command)));
   END_CPP11
 }
 // commands.cpp

@@ -34,29 +34,31 @@ Column::Values values_from(SEXP vector) {
     }
 }
 
-cpp11::sexp to_r(const Integers& integers) {
-    const cpp11::sexp vector = allocate(INTSXP, integers.size());
+cpp11::sexp vector_of(const Integers& integers) {
+    cpp11::sexp vector = allocate(INTSXP, integers.size());
     std::ranges::copy(integers, INTEGER(vector));
     return vector;
 }
 
-cpp11::sexp to_r(const Numbers& numbers) {
-    const cpp11::sexp vector = allocate(REALSXP, numbers.size());
+cpp11::sexp vector_of(const Numbers& numbers) {
+    cpp11::sexp vector = allocate(REALSXP, numbers.size());
     std::ranges::transform(numbers, REAL(vector), [](double number) { return std::isnan(number) ? NA_REAL : number; });
     return vector;
 }
 
-cpp11::sexp to_r(const Flags& flags) {
-    const cpp11::sexp vector = allocate(LGLSXP, flags.size());
+cpp11::sexp vector_of(const Flags& flags) {
+    cpp11::sexp vector = allocate(LGLSXP, flags.size());
     std::ranges::transform(flags, LOGICAL(vector), [](auto flag) { return flag ? int{*flag} : NA_LOGICAL; });
     return vector;
 }
 
-cpp11::sexp to_r(const Factor& factor) {
+cpp11::sexp vector_of(const Texts& texts) { return to_r(texts); }
+
+cpp11::sexp vector_of(const Factor& factor) {
     cpp11::sexp vector = allocate(INTSXP, factor.size());
     std::ranges::transform(factor.codes, INTEGER(vector),
                            [](Label code) { return code == kAbsent ? NA_INTEGER : code + 1; });
-    vector.attr("levels") = r::to_r(factor.levels);
+    vector.attr("levels") = to_r(factor.levels);
     vector.attr("class") = "factor";
     return vector;
 }
@@ -97,7 +99,7 @@ Table table_from(const cpp11::list& frame) {
 }
 
 cpp11::sexp to_r(const Texts& texts) {
-    const cpp11::sexp strings = allocate(STRSXP, texts.size());
+    cpp11::sexp strings = allocate(STRSXP, texts.size());
     cpp11::unwind_protect([&] {
         R_xlen_t at = 0;
         for (const std::string& text : texts)
@@ -111,7 +113,7 @@ cpp11::sexp to_r(const Table& table) {
     Texts descriptions;
     for (const Column& column : table.columns()) {
         SET_VECTOR_ELT(frame, static_cast<R_xlen_t>(descriptions.size()),
-                       std::visit([](const auto& values) { return to_r(values); }, column.values));
+                       std::visit([](const auto& values) { return vector_of(values); }, column.values));
         descriptions.push_back(column.description);
     }
     cpp11::sexp described = to_r(descriptions);
@@ -119,7 +121,7 @@ cpp11::sexp to_r(const Table& table) {
     described.names() = names;
     frame.names() = names;
     frame.attr("descriptions") = described;
-    frame.attr("row.names") = to_r(Integers{kMissingInteger, -static_cast<int>(table.rows())});
+    frame.attr("row.names") = vector_of(Integers{kMissingInteger, -static_cast<int>(table.rows())});
     frame.attr("class") = "data.frame";
     return frame;
 }

@@ -2,7 +2,7 @@
 # Lints the R package, installs it against an existing CMake build, and runs R CMD check with the tests.
 # Usage: check.sh [BUILD_DIR]. The package stays installed in BUILD_DIR/r/reseed.Rcheck.
 set -eu
-root=$(cd "$(dirname "$0")/../.." && pwd)
+root=$(cd "$(dirname "$0")/.." && pwd)
 RESEED_BUILD_DIR=$(cd "${1:-$root/build}" && pwd)
 export RESEED_BUILD_DIR RESEED_BINARY="${RESEED_BINARY:-$RESEED_BUILD_DIR/bin/reseed}" RESEED_DOCS="$root/docs"
 export MAKEFLAGS="-j$(getconf _NPROCESSORS_ONLN)" OMP_NUM_THREADS=1
