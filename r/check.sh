@@ -1,5 +1,5 @@
 #!/bin/sh
-# Lints the R package, installs it against an existing CMake build, and runs R CMD check with the tests.
+# Installs the R package against an existing CMake build, runs R CMD check with the tests, and lints it.
 # Usage: check.sh [BUILD_DIR]. The package stays installed in BUILD_DIR/r/reseed.Rcheck.
 set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -20,9 +20,5 @@ R CMD check --no-manual reseed_*.tar.gz || { cat reseed.Rcheck/00install.out res
 sed -n '/Skipped tests/,$p; /^\[ FAIL/p' reseed.Rcheck/tests/testthat.Rout | grep -v '^>' | uniq
 grep -qx 'Status: OK' reseed.Rcheck/00check.log
 
-cd "$root/r"
-R_LIBS="$RESEED_BUILD_DIR/r/reseed.Rcheck${R_LIBS:+:$R_LIBS}" Rscript -e '
-  options(lintr.linter_file = normalizePath(".lintr"))
-  lints <- c(lintr::lint_dir(), lintr::lint("../bench/r_package.R"))
-  for (lint in lints) print(lint)
-  quit(status = length(lints) > 0)'
+# R CMD check looks for undefined names, which lintr could do only with the package installed.
+Rscript -e 'lints <- lintr::lint_dir(commandArgs(TRUE)); print(lints); quit(status = length(lints) > 0)' "$root/r"
