@@ -11,19 +11,25 @@ is_container <- function(x) is_seurat(x) || is_sce(x)
 open_r_file <- function(x) {
   if (!is.character(x) || is_matrix(x) || !any(grepl("\\.(rds|rda|rdata)$", x, ignore.case = TRUE))) return(x)
   if (length(x) > 1) refuse("R's own files are read one at a time; read and merge them first.")
-  if (!file.exists(x)) refuse(x, " does not exist.")
-  objects <- tryCatch(
-    if (tolower(tools::file_ext(x)) == "rds") list(readRDS(x)) else mget(load(x, saved <- new.env()), saved),
-    error = function(error) refuse(x, " cannot be read: ", conditionMessage(error), ".")
-  )
-  # Left to itself, R would attach the packages that define the objects' classes.
-  for (package in unlist(lapply(objects, function(object) attr(class(object), "package")))) {
-    if (!requireNamespace(package, quietly = TRUE)) refuse(x, " needs the package ", package, "; install it.")
-  }
+  objects <- saved_objects(x)
   usable <- Filter(is_container, objects)
   if (length(usable) == 0) usable <- Filter(is_matrix, objects)
   if (length(usable) != 1) refuse(x, " holds ", length(usable), " datasets, not one; load it, and pass the one to use.")
   usable[[1]]
+}
+
+saved_objects <- function(path) {
+  if (!file.exists(path)) refuse(path, " does not exist.")
+  saved <- new.env()
+  objects <- tryCatch(
+    if (tolower(tools::file_ext(path)) == "rds") list(readRDS(path)) else mget(load(path, saved), saved),
+    error = function(error) refuse(path, " cannot be read: ", conditionMessage(error), ".")
+  )
+  # Left to itself, R would attach the packages that define the objects' classes.
+  for (package in unlist(lapply(objects, function(object) attr(class(object), "package")))) {
+    if (!requireNamespace(package, quietly = TRUE)) refuse(path, " needs the package ", package, "; install it.")
+  }
+  objects
 }
 
 describe_data <- function(x, command, options) {
