@@ -40,7 +40,7 @@ test-web: all web/node_modules
 
 test-r: all
 	@scripts/install_packages.sh r-tests
-	r/check.sh
+	r/scripts/check.sh
 
 test-sanitized:
 	@scripts/install_packages.sh build cpp-tests

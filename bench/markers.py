@@ -9,6 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from measure import options_parser
+
 MARKER_RUNS = 20
 ANALYSES = ["Recovery", "Boundaries", "Markers", "Composition"]
 
@@ -59,10 +61,8 @@ def time_scanpy(args: argparse.Namespace, folder: Path) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = options_parser(__doc__)
     parser.add_argument("counts", type=Path, help="a 10x HDF5 file")
-    parser.add_argument("--reseed", type=Path, default=Path(__file__).parent.parent / "build/bin/reseed")
-    parser.add_argument("--cores", type=int, default=2)
     parser.add_argument("--seeds", type=int, default=100)
     parser.add_argument("--calls", type=int, default=3, help="scanpy calls to time; their median stands for each of 20")
     args = parser.parse_args()

@@ -10,7 +10,8 @@ git ls-files '*.cpp' '*.hpp' | xargs clang-format --dry-run --Werror
 "$venv/mypy"
 npm --prefix web run --silent lint
 npm --prefix web run --silent typecheck
-git ls-files '*.R' | xargs Rscript -e 'found <- lapply(commandArgs(TRUE), lintr::lint)' \
+# The R package's own files are linted with its check, since lintr needs it installed.
+git ls-files '*.R' ':!r' ':!bench/r_package.R' | xargs Rscript -e 'found <- lapply(commandArgs(TRUE), lintr::lint)' \
     -e 'for (lints in found) if (length(lints) > 0) print(lints); quit(status = any(lengths(found) > 0))'
 
 # On the unity files, so that each library's headers are parsed once a layer.
