@@ -82,15 +82,22 @@ void run_request(Request request) {
         line.show(job.progress());
     }
     const Result result = job.take();
-    for (const Json& notice : result.summary.at("notices")) std::cerr << "Note: " << notice.get<std::string>() << "\n";
+    for (const Json& notice : result.summary.at("notices")) std::cerr << "Note: " << without_controls(notice) << "\n";
     if (!result.summary.at("notices").empty()) std::cerr << "\n";
     std::cout << summary_text(result, text_width()) << std::flush;
+    if (!std::cout) throw std::runtime_error("The summary cannot be written to standard output.");
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     std::cerr << "\n" << closing_line(result, output, elapsed.count()) << "\n";
 }
 
+void require_command(const std::string& word) {
+    if (word.starts_with('-') || from_name<Command>(word)) return;
+    const auto names = spellings(Command());
+    throw InputError("\"{}\" is not a command; the commands are {}.", word, listed(Texts(names.begin(), names.end())));
+}
+
 int fail(int status, std::string_view sentence) {
-    std::cerr << "reseed: " << sentence << "\n";
+    std::cerr << "reseed: " << without_controls(std::string(sentence)) << "\n";
     return status;
 }
 
@@ -105,6 +112,7 @@ int run_command_line(std::vector<std::string> words) {
     app.require_subcommand(0, 1);
     app.footer("Start with: reseed run counts.h5 -o out");
     try {
+        if (!words.empty()) require_command(words.front());
         std::ranges::reverse(words);
         app.parse(std::move(words));
         if (app.get_subcommands().empty()) {

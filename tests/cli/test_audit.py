@@ -82,3 +82,13 @@ def test_sweep_and_perturb_start_from_the_stored_settings(cli, scanpy_flow, tmp_
     assert list(swept.labels[runs["run"].item()]) == list(adata.obs["leiden"].astype(int))
     perturbed = cli("perturb", path, "--key", "leiden", "--seeds", 3, "--replicates", 2, "--replicate-seeds", 2)
     assert set(perturbed.table("runs")["condition"]) == {"original", "cells", "order"}
+
+
+def test_the_replay_is_checked_on_the_labelled_cells(cli, scanpy_flow, tmp_path):
+    adata = leiden(scanpy_flow)
+    adata.obs.loc[adata.obs_names[:20], "leiden"] = None
+    result = cli("audit", saved(adata, tmp_path), "--seeds", 2, "--only", "agreement")
+    assert result.summary["replay"]["exact"]
+    assert "no label for 20 cells" in result.process.stderr
+    adata.obs.loc[:, "leiden"] = None
+    assert "labels fewer than two cells" in cli.refuses("audit", saved(adata, tmp_path), "--key", "leiden")

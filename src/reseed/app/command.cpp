@@ -11,6 +11,7 @@
 #include "reseed/app/result_folder.hpp"
 #include "reseed/app/spelling.hpp"
 #include "reseed/core/errors.hpp"
+#include "reseed/core/files.hpp"
 #include "reseed/core/parallel.hpp"
 #include "reseed/core/words.hpp"
 #include "reseed/io/table_file.hpp"
@@ -36,7 +37,7 @@ void write_simulation(const Options& options, Result& result) {
     for (const Column& column : data.metadata.columns()) table.add(column.name, column.description, column.values);
 
     begin_stage("Writing");
-    if (counts.has_parent_path()) std::filesystem::create_directories(counts.parent_path());
+    make_writable_folder(counts.has_parent_path() ? counts.parent_path() : ".");
     write_tenx_hdf5(counts, data.expression.value(), data.cells);
     write_table(metadata, table);
     result.summary["files"] = {{"counts", counts.string()}, {"metadata", metadata.string()}};
@@ -61,8 +62,27 @@ void study_results(Request& request, OutputFolder& folder, Result& result) {
     analyse_study(results, result);
 }
 
+/// Holds even under --force: inputs are never changed.
+void require_inputs_spared(const Request& request, const Options& options, const Result& result) {
+    if (options.output.empty()) return;
+    std::vector<std::filesystem::path> inputs{options.data, options.metadata, options.genes, options.graph};
+    inputs.insert(inputs.end(), options.embeddings.begin(), options.embeddings.end());
+    inputs.insert(inputs.end(), request.inputs.begin(), request.inputs.end());
+    auto replaced = files_replaced(result, options.output);
+    if (options.command == Command::compare || options.command == Command::study) replaced.push_back(options.output);
+    for (const auto& input : inputs) {
+        std::error_code absent;
+        if (std::ranges::none_of(replaced,
+                                 [&](const auto& file) { return std::filesystem::equivalent(input, file, absent); }))
+            continue;
+        throw InputError("{} is an input, and the result would replace it; choose another --output folder.",
+                         input.string());
+    }
+}
+
 void fill_output_folder(Request& request, const Options& options, Result& result) {
     OutputFolder folder(options);
+    require_inputs_spared(request, options, result);
     begin_stage("Reading");
     try {
         if (options.command == Command::compare) {
@@ -72,6 +92,7 @@ void fill_output_folder(Request& request, const Options& options, Result& result
         } else {
             run_experiment(request, options, folder, result);
         }
+        require_inputs_spared(request, options, result);  // Again, now that its tables are known.
     } catch (const InputError&) {
         folder.release();
         throw;
@@ -79,7 +100,8 @@ void fill_output_folder(Request& request, const Options& options, Result& result
     result.summary["input_id"] = folder.claimed_input();
     record_provenance(options, result);
     if (options.shard) return;
-    result.summary["methods"] = methods_paragraph(result);
+    const bool lone_run = result.summary["left_out"].contains("agreement");
+    if (!lone_run) result.summary["methods"] = methods_paragraph(result);
     if (options.output.empty()) return;
     begin_stage("Writing");
     save_result(result, options.output);

@@ -38,13 +38,22 @@ bool is_unused(const std::filesystem::path& folder) {
     return std::all_of(std::filesystem::directory_iterator(folder), std::filesystem::directory_iterator(), harmless);
 }
 
+/// Not even a broken link is there.
+bool is_vacant(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return !path.empty() &&
+           std::filesystem::symlink_status(path, ignored).type() == std::filesystem::file_type::not_found;
+}
+
 }  // namespace
 
 OutputFolder::OutputFolder(const Options& options)
     : path_(options.output), command_(name_of(options.command)), force_(options.force) {
-    if (path_.empty() || !std::filesystem::exists(path_)) return;
+    std::error_code unreachable;  // Reported by `claim`.
+    if (path_.empty() || !std::filesystem::exists(path_, unreachable)) return;
     if (!std::filesystem::is_directory(path_))
         throw InputError("{} is a file, but the output is a folder.", path_.string());
+    make_writable_folder(path_);
     if (force_ || is_unused(path_)) return;
     if (owners_of(path_).empty() && !std::filesystem::exists(store() / kOwnerName)) {
         throw InputError("{} holds other files; choose a new folder, or pass --force to write there.", path_.string());
@@ -56,10 +65,9 @@ void OutputFolder::claim(const std::string& input_id) {
     input_id_ = input_id;
     if (path_.empty()) return;
     if (!force_) require_owner("input_id", input_id, "another input");
-    if (!std::filesystem::exists(store())) created_ = std::filesystem::exists(path_) ? store() : path_;
-    std::error_code error;
-    std::filesystem::create_directories(store(), error);
-    if (error) throw InputError("The output folder {} cannot be made: {}.", path_.string(), error.message());
+    for (auto folder = store(); is_vacant(folder); folder = folder.parent_path()) created_.push_back(folder);
+    make_writable_folder(path_);
+    make_writable_folder(store());
     const Json owner{{"format_version", kFormatVersion}, {"command", command_}, {"input_id", input_id}};
     write_file(store() / kOwnerName, owner.dump() + "\n");
 }
@@ -68,7 +76,7 @@ void OutputFolder::release() const {
     if (created_.empty()) return;
     std::error_code ignored;
     std::filesystem::remove_all(store(), ignored);
-    std::filesystem::remove(created_, ignored);
+    for (const auto& folder : created_) std::filesystem::remove(folder, ignored);
 }
 
 std::filesystem::path OutputFolder::store() const { return path_.empty() ? path_ : path_ / kStoreName; }

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "reseed/app/options.hpp"
 
@@ -30,7 +31,7 @@ private:
     std::string command_;
     std::string input_id_;
     bool force_;
-    std::filesystem::path created_;
+    std::vector<std::filesystem::path> created_;  ///< Innermost first.
 };
 
 }  // namespace reseed

@@ -38,7 +38,7 @@ std::string start_words(const Setup& setup, const Result& result) {
     if (!setup.starts_from_counts()) {
         return "the embedding " + setup.embedding_name +
                (one_graph_setting ? fmt::format(", with {} of its {} dimensions{}", setup.base.graph.dims,
-                                                setup.most_dims(), neighbors)
+                                                setup.origin.embeddings.front().dims, neighbors)
                                   : "");
     }
     return fmt::format("the counts of {} by Seurat's pipeline, with {}",

@@ -14,6 +14,7 @@ namespace reseed {
 namespace {
 
 constexpr const char* kSummaryFile = "summary.json";
+constexpr const char* kReportFile = "report.html";
 
 /// Each type of column under its name in summary.json, in the order of `Column::Values`.
 const std::vector<Named<Column::Values>>& column_types() {
@@ -62,18 +63,20 @@ void write_result_files(const Result& result, const std::filesystem::path& folde
         write_table(folder / table_file_name(name), table);
         summary["tables"][name] = schema_of(name, table);
     }
-    write_file(folder / "report.html", render_report(result));
+    write_file(folder / kReportFile, render_report(result));
     write_file(folder / kSummaryFile, summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
-void remove_result_files(const std::filesystem::path& folder) {
-    const Json summary = Json::parse(read_file(folder / kSummaryFile).value_or(""), nullptr, false);
-    std::filesystem::remove(folder / kSummaryFile);
-    if (!summary.is_object() || !summary.contains("input_id") || !summary.contains("tables")) return;
-    for (const auto& table : summary["tables"].items()) std::filesystem::remove(folder / table_file_name(table.key()));
-}
-
 }  // namespace
+
+std::vector<std::filesystem::path> files_replaced(const Result& result, const std::filesystem::path& folder) {
+    std::vector files{folder / kSummaryFile, folder / kReportFile};
+    for (const auto& table : result.tables) files.push_back(folder / table_file_name(table.first));
+    const Json earlier = Json::parse(read_file(folder / kSummaryFile).value_or(""), nullptr, false);
+    if (!earlier.is_object() || !earlier.contains("input_id") || !earlier.contains("tables")) return files;
+    for (const auto& table : earlier["tables"].items()) files.push_back(folder / table_file_name(table.key()));
+    return files;
+}
 
 // All is written aside first, so that a full disk leaves the earlier result whole. The summary goes first and comes
 // last, so a folder that has one is complete.
@@ -88,7 +91,7 @@ void save_result(const Result& result, const std::filesystem::path& folder) {
         std::filesystem::remove_all(staging);
         throw;
     }
-    remove_result_files(folder);
+    for (const auto& file : files_replaced(result, folder)) std::filesystem::remove(file);
     const std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(staging), {});
     for (const auto& file : files) {
         if (file.filename() != kSummaryFile) std::filesystem::rename(file, folder / file.filename());

@@ -73,12 +73,13 @@ void hold_graph_fixed(Setup& setup) {
     options.k = {setup.base.graph.k};
 }
 
-void settle_what_varies(Setup& setup) {
+void settle_what_varies(Setup& setup, Result& result) {
     if (setup.origin.graph == nullptr && setup.base.graph.neighbors == NeighborMethod::annoy) return;
-    if (setup.options.vary == Vary::graph) {
-        throw InputError("--vary graph has nothing to vary: {}.", setup.origin.graph == nullptr
-                                                                      ? "exact neighbours have no seed"
-                                                                      : "the graph is held as it was supplied");
+    const char* why =
+        setup.origin.graph == nullptr ? "exact neighbours have no seed" : "the graph is held as it was supplied";
+    if (setup.options.vary == Vary::graph) throw InputError("--vary graph has nothing to vary: {}.", why);
+    if (setup.options.vary == Vary::all && setup.options.was_given("vary")) {
+        result.add_notice(fmt::format("--vary all reaches only the clustering, since {}.", why));
     }
     setup.options.vary = Vary::clustering;
 }
@@ -92,6 +93,7 @@ void notice_unused_options(const Setup& setup, Result& result) {
     };
     if (!setup.starts_from_counts()) notice({"qc", "n-genes", "genes"}, "the pipeline does not start from counts");
     if (setup.origin.graph != nullptr) notice({"k", "neighbors", "edges"}, "the graph is held as it was supplied");
+    if (setup.origin.graph != nullptr && setup.origin.embeddings.empty()) notice({"dims"}, "there is only a graph");
     if (setup.base.cluster.algorithm == Algorithm::leiden) notice({"starts"}, "Leiden makes one start");
 }
 
@@ -109,7 +111,8 @@ void record_components(const EmbedResult& embedded, const Texts& genes, Result& 
 }  // namespace
 
 int Setup::most_dims() const {
-    return origin.embeddings.empty() ? base.graph.dims : static_cast<int>(origin.embeddings.front().dims);
+    if (origin.embeddings.empty()) return base.graph.dims;
+    return static_cast<int>(std::ranges::min_element(origin.embeddings, {}, &Embedding::dims)->dims);
 }
 
 int Setup::most_neighbors() const { return static_cast<int>(origin.cells) - 1; }
@@ -142,7 +145,7 @@ void choose_start(Setup& setup, Result& result) {
     data.embeddings.clear();
     std::erase_if(data.graphs, [&](const auto& graph) { return graph.name != setup.graph_name; });
     if (!setup.graph_name.empty()) hold_graph_fixed(setup);
-    settle_what_varies(setup);
+    settle_what_varies(setup, result);
     notice_unused_options(setup, result);
 }
 
@@ -172,8 +175,9 @@ void clamp_settings(Setup& setup, Result& result) {
     GraphOptions& graph = setup.base.graph;
     const bool builds_graphs = setup.origin.graph == nullptr && setup.options.command != Command::sweep;
     if (graph.dims > setup.most_dims() && builds_graphs) {
-        result.add_notice(fmt::format("--dims was lowered from {} to {}, all that the embedding has.", graph.dims,
-                                      setup.most_dims()));
+        result.add_notice(fmt::format("--dims was lowered from {} to {}, all that the {} has.", graph.dims,
+                                      setup.most_dims(),
+                                      setup.origin.embeddings.size() > 1 ? "narrowest embedding" : "embedding"));
     }
     if (graph.k > setup.most_neighbors() && builds_graphs) {
         result.add_notice(fmt::format("--k was lowered from {} to {}, since there are only {} cells.", graph.k,

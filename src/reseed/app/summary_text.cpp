@@ -7,15 +7,10 @@
 #include <cmath>
 #include <sstream>
 
+#include "reseed/core/words.hpp"
+
 namespace reseed {
 namespace {
-
-/// Users' names must not be able to steer a terminal.
-std::string without_controls(std::string text) {
-    std::ranges::replace_if(
-        text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
-    return text;
-}
 
 /// Continues a line that is already `indent` long, and indents the following ones to match.
 std::string wrapped(const std::string& text, std::size_t indent, std::size_t width) {

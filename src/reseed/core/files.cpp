@@ -1,12 +1,15 @@
 #include "reseed/core/files.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <fstream>
 #include <random>
 #include <sstream>
 #include <system_error>
+
+#include "reseed/core/errors.hpp"
 
 namespace reseed {
 namespace {
@@ -45,6 +48,13 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
         file.close();
         if (!file) throw std::system_error(errno, std::generic_category(), "Cannot write " + path.string());
     });
+}
+
+void make_writable_folder(const std::filesystem::path& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (!error && access(folder.c_str(), R_OK | W_OK | X_OK) != 0) error.assign(errno, std::generic_category());
+    if (error) throw InputError("Cannot write in the folder {}: {}.", folder.string(), error.message());
 }
 
 bool is_temporary_file(const std::filesystem::path& path) { return path.extension() == kTemporaryExtension; }

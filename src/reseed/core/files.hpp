@@ -16,6 +16,9 @@ void write_atomically(const std::filesystem::path& path,
                       const std::function<void(const std::filesystem::path&)>& write);
 void write_file(const std::filesystem::path& path, std::string_view content);
 
+/// Creates it if need be. Throws `InputError` if that fails, or if no file can be written in it.
+void make_writable_folder(const std::filesystem::path& folder);
+
 /// Whether this is what `write_atomically` leaves behind when its process is killed.
 bool is_temporary_file(const std::filesystem::path& path);
 

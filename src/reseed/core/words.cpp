@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace reseed {
 
@@ -13,6 +14,25 @@ std::string with_commas(std::size_t number) {
 
 std::string counted(std::size_t number, std::string_view noun) {
     return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+std::string all_counted(std::size_t number, std::string_view noun) {
+    if (number == 2) return fmt::format("both {}s", noun);
+    return (number == 1 ? "the " : "all ") + counted(number, noun);
+}
+
+std::string capitalized(std::string text) {
+    text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+    return text;
+}
+
+std::string without_controls(std::string text) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(text[at]);
+        const bool from_c1 = byte == 0xC2 && (static_cast<unsigned char>(text[at + 1]) & 0xE0) == 0x80;
+        if (byte < ' ' || byte == 0x7F || from_c1) text.replace(at, from_c1 ? 2 : 1, " ");
+    }
+    return text;
 }
 
 std::string percent(double share) {

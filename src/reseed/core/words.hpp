@@ -14,6 +14,14 @@ std::string with_commas(std::size_t number);
 /// "1 cell", "12,811 cells"
 std::string counted(std::size_t number, std::string_view noun);
 
+/// "all 9 clusters", "both runs", "the 1 type"
+std::string all_counted(std::size_t number, std::string_view noun);
+
+std::string capitalized(std::string text);
+
+/// With spaces for control characters, since users' names must not be able to steer a terminal.
+std::string without_controls(std::string text);
+
 /// "0%", "<0.1%", "4.2%", "63%", "99.8%": never rounds to none or to all.
 std::string percent(double share);
 

@@ -103,7 +103,6 @@ std::string degeneracy(const JudgedRuns& runs) {
 
 std::string agreement_in_words(const JudgedRuns& runs, Interval clusters) {
     const Agreement& agreement = runs.agreement;
-    const std::string all_runs = counted(runs.histories.runs(), "run");
     if (const std::string cause = degeneracy(runs); !cause.empty()) {
         return cause + ", so CII is 0, but the result is degenerate and says nothing about stability.";
     }
@@ -111,19 +110,19 @@ std::string agreement_in_words(const JudgedRuns& runs, Interval clusters) {
                                   ? counted(clusters.low, "cluster")
                                   : fmt::format("{} to {} clusters", clusters.low, clusters.high);
     if (runs.histories.partitions.size() == 1) {
-        return fmt::format("All {} gave the same {}: no cell changes cluster, and the instability index (CII) is 0.",
-                           all_runs, sizes);
+        return fmt::format("{} gave the same {}: no cell changes cluster, and the instability index (CII) is 0.",
+                           capitalized(all_counted(runs.histories.runs(), "run")), sizes);
     }
     const Interval& cii = agreement.cii_interval;
     const std::string interval =
         std::isnan(cii.low) ? "" : fmt::format("95% interval {:.3f} to {:.3f}; ", cii.low, cii.high);
     return fmt::format(
         "The {} gave {} different clusterings, with {}. Between two runs, typically {} of the cells change cluster. "
-        "The "
-        "instability index (CII) is {:.3f} ({}0 is full agreement, 1 is chance), and the two least alike runs have an "
+        "The instability index (CII) is {:.3f} ({}0 is full agreement, 1 is chance), and the two least alike runs have "
+        "an "
         "adjusted Rand index of {:.2f}.",
-        all_runs, with_commas(runs.histories.partitions.size()), sizes, percent(agreement.cells_changed), agreement.cii,
-        interval, agreement.ari_range.low);
+        counted(runs.histories.runs(), "run"), with_commas(runs.histories.partitions.size()), sizes,
+        percent(agreement.cells_changed), agreement.cii, interval, agreement.ari_range.low);
 }
 
 void note_limits_of_agreement(const JudgedRuns& runs, Interval shared, Result& result) {

@@ -1,6 +1,7 @@
 #include "reseed/app/analysis/analyse_runs.hpp"
 
 #include "reseed/app/analysis/parts.hpp"
+#include "reseed/app/spelling.hpp"
 #include "reseed/core/errors.hpp"
 #include "reseed/core/progress.hpp"
 
@@ -12,6 +13,17 @@ JudgedRuns judge_runs(const Evidence& evidence) {
         return JudgedRuns(evidence);
     } catch (const Unavailable& reason) {
         throw InputError("{}", reason.what());  // Nothing else can be said without agreement.
+    }
+}
+
+void notice_parts_not_chosen(const Options& options, Result& result) {
+    for (const auto& [name, part] : {std::pair("annotation", Part::recovery),
+                                     {"condition", Part::composition},
+                                     {"contrast", Part::composition},
+                                     {"marker-runs", Part::markers}}) {
+        if (options.was_given(name) && !options.wants(part)) {
+            result.add_notice(fmt::format("--{} has no effect, since --only leaves out {}.", name, name_of(part)));
+        }
     }
 }
 
@@ -28,6 +40,7 @@ void analyse_runs(const Evidence& evidence, Result& result) {
         }
     };
     const Options& options = evidence.options;
+    notice_parts_not_chosen(options, result);
 
     report_agreement(runs, result);
     if (options.wants(Part::sources)) attempt("sources", report_sources);

@@ -79,13 +79,18 @@ Table verdict_table(const JudgedRuns& runs, const Indices& order) {
 }
 
 std::string clusters_in_words(const JudgedRuns& runs, Index weakest, const std::array<std::size_t, 3>& graded) {
-    const std::string all =
-        counted(runs.consensus.clusters(), runs.evidence.reference == nullptr ? "consensus cluster" : "stored cluster");
+    const char* noun = runs.evidence.reference == nullptr ? "consensus cluster" : "stored cluster";
+    const std::string all = counted(runs.consensus.clusters(), noun);
     constexpr const char* kCaution = "Stable means repeatable, not biologically real.";
     if (runs.consensus.clusters() == 1) {
         return fmt::format("There is only {}, which is {}.", all, reason_for_verdict(runs, weakest));
     }
-    if (graded[0] == runs.consensus.clusters()) return fmt::format("All {} are stable. {}", all, kCaution);
+    if (runs.consensus.clusters() == runs.consensus.labels.size()) {
+        return fmt::format("Each of the {} is a single cell; a lower resolution gives clusters to judge.", all);
+    }
+    if (graded[0] == runs.consensus.clusters()) {
+        return fmt::format("{} are stable. {}", capitalized(all_counted(graded[0], noun)), kCaution);
+    }
     return fmt::format("Of {}, {} {} stable, {} intermediate and {} unstable. The weakest is cluster {} ({}): {}. {}",
                        all, with_commas(graded[0]), graded[0] == 1 ? "is" : "are", with_commas(graded[1]),
                        with_commas(graded[2]), runs.names[weakest], counted(runs.consensus.sizes[weakest], "cell"),

@@ -119,11 +119,10 @@ std::string significance_in_words(const JudgedRuns& runs, const Contrast& contra
 
 std::string flips_in_words(const JudgedRuns& runs, const Contrast& contrast, const ShiftVerdicts& found) {
     const auto some = [](const Indices& clusters) { return clusters.empty() ? "none" : with_commas(clusters.size()); };
-    const std::string text = fmt::format("Of the {}, {} {} from higher to lower, or back, in some run",
-                                         counted(runs.consensus.clusters(), "cluster"), some(found.seed_flips),
-                                         found.seed_flips.size() > 1 ? "turn" : "turns");
+    const std::string text = fmt::format("Another run reverses the direction of the difference for {} of the {}",
+                                         some(found.seed_flips), counted(runs.consensus.clusters(), "cluster"));
     if (contrast.samples.size() == 2) return text + ".";
-    return fmt::format("{}, and {} when one sample is dropped.", text, some(found.sample_flips));
+    return fmt::format("{}; dropping one sample does so for {}.", text, some(found.sample_flips));
 }
 
 void note_limits_of_contrast(const Contrast& contrast, Result& result) {

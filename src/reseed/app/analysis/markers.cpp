@@ -87,10 +87,11 @@ std::string markers_in_words(const JudgedRuns& runs, const std::vector<ClusterMa
     const Index worst =
         *std::ranges::min_element(comparable, {}, [&](Index cluster) { return markers[cluster].overlap; });
     std::string text = fmt::format(
-        "Each cluster has the same top 50 marker genes in every one of {} tested that has it.", counted(tested, "run"));
+        "Over {} tested, each cluster has the same top 50 marker genes wherever it is found.", counted(tested, "run"));
     if (markers[worst].overlap < 1) {
-        text = fmt::format("Between two of {} tested, a cluster keeps on average {} of its top 50 marker genes",
-                           counted(tested, "run"), percent(kept["overlap"]));
+        text = fmt::format(
+            "Over {} tested, a cluster keeps on average {} of its top 50 marker genes from one run to another",
+            counted(tested, "run"), percent(kept["overlap"]));
         if (!kept["overlap_stable"].is_null() && !kept["overlap_unstable"].is_null()) {
             text += fmt::format(" ({} for stable clusters, {} for unstable ones)", percent(kept["overlap_stable"]),
                                 percent(kept["overlap_unstable"]));

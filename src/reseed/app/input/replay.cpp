@@ -26,6 +26,8 @@ StoredClustering choose_clustering(const Dataset& data, const Options& options) 
     return data.clusterings.front();
 }
 
+std::size_t unlabelled(const Factor& labels) { return std::ranges::count(labels.codes, kAbsent); }
+
 /// What was recorded, and the toolkit's defaults for the rest.
 Run recorded_run(const StoredClustering& stored, const Embedding* embedding, std::size_t cells) {
     const bool scanpy = stored.toolkit == Toolkit::scanpy;
@@ -115,12 +117,16 @@ struct Closeness {
     auto operator<=>(const Closeness&) const = default;
 };
 
-Closeness closeness_to(const Factor& stored, const Labels& labels) {
+/// On the cells that have a stored label.
+Closeness closeness_to(const Factor& stored, Labels labels) {
+    for (std::size_t cell = 0; cell < labels.size(); ++cell) {
+        if (stored.codes[cell] == kAbsent) labels[cell] = kAbsent;
+    }
     Closeness closeness{.ari = adjusted_rand_index(stored.codes, labels)};
     closeness.same_partition = relabel_by_first_appearance(stored.codes) == relabel_by_first_appearance(labels);
     closeness.same_names =
         closeness.same_partition && std::ranges::equal(stored.codes, labels, [&](Label code, Label label) {
-            return stored.levels[code] == std::to_string(label);
+            return code == kAbsent || stored.levels[code] == std::to_string(label);
         });
     return closeness;
 }
@@ -185,6 +191,9 @@ Replay replay_clustering(const Dataset& data, const Options& options, const std:
     replay.run = with_given_settings(recorded_run(stored, embedding, data.cells.size()), fixed);
     const Candidates candidates(stored, replay.run.cluster, fixed);
     const Factor labels = data.metadata.at(stored.key).as_factor();
+    if (labels.size() < unlabelled(labels) + 2) {
+        throw InputError("The column \"{}\" labels fewer than two cells; choose another with --key.", stored.key);
+    }
     Closeness best;
     if (stored.graphs.empty())
         try_candidates(GraphBuilder(*embedding, replay.run.graph).build(0), candidates, labels, replay.run, best);
@@ -228,6 +237,10 @@ void record_replay(const Replay& replay, const Dataset& data, const Options& opt
                           "them, and what follows describes that pipeline. Cells may have been removed, labels edited "
                           "or the graph replaced since; `audit` takes --resolution, --algorithm and --graph.",
                           stored.key, how, std::min(replay.ari, 0.999)));
+    if (const std::size_t cells = unlabelled(data.metadata.at(stored.key).as_factor())) {
+        result.add_notice(fmt::format("The column \"{}\" has no label for {}, which the replay does not check.",
+                                      stored.key, counted(cells, "cell")));
+    }
     Texts others;
     for (const StoredClustering& other : data.clusterings) {
         if (other.key != stored.key) others.push_back(other.key);
