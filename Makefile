@@ -8,6 +8,7 @@ export RESEED_BINARY := $(CURDIR)/build/bin/reseed
 ifneq ($(shell command -v ccache),)
 export CMAKE_CXX_COMPILER_LAUNCHER := ccache
 export CCACHE_BASEDIR := $(CURDIR)
+export CXX
 endif
 
 .PHONY: all demo test test-cpp test-python test-web test-r test-sanitized python wheel bench-programs lint format clean

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "reseed/app/command.hpp"
+#include "reseed/app/summary_text.hpp"
 #include "reseed/core/errors.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -38,6 +39,23 @@ TEST(ResultFolder, LoadsWhatWasSaved) {
     EXPECT_EQ(loaded.summary.dump(), saved.summary.dump());
     ASSERT_EQ(loaded.tables.size(), saved.tables.size());
     for (const auto& table : saved.tables) EXPECT_EQ(fields_of(loaded.tables.at(table.first)), fields_of(table.second));
+}
+
+// The folder is as release 0.1.0 wrote it, less its report and store. Never regenerate it.
+TEST(ResultFolder, OpensFormatVersion1) {
+    const Result result = load_result(RESEED_TEST_DATA "/format_1");
+    EXPECT_EQ(result.summary.at("agreement").at("runs"), 4);
+    EXPECT_THAT(result.tables.at("labels").names(),
+                testing::ElementsAre("cell", "seed_0", "seed_1", "seed_2", "seed_3"));
+    EXPECT_EQ(result.tables.at("cells").rows(), 80);
+    EXPECT_EQ(result.tables.at("cells").at("consensus").as_factor().levels.size(), result.tables.at("clusters").rows());
+    EXPECT_THAT(summary_text(result), testing::HasSubstr("80 cells were clustered"));
+
+    const ScratchFolder copy;
+    save_result(result, copy.path());
+    for (const char* file : {"cells.tsv", "clusters.tsv", "markers.tsv"}) {
+        EXPECT_EQ(read_file(copy.path() / file), read_file(std::filesystem::path(RESEED_TEST_DATA "/format_1") / file));
+    }
 }
 
 TEST(ResultFolder, RefusesALaterVersionAndAShortenedTable) {

@@ -52,6 +52,20 @@ def test_the_graph_and_an_unrecorded_resolution_are_found(cli, scanpy_flow, tmp_
     replay = result.summary["replay"]
     assert (replay["exact"], replay["graph"]) == (True, "tight_connectivities")
     assert result.summary["settings"]["resolution"] == 1.5
+    finer = cli("run", tmp_path / "done.h5ad", "--key", "leiden_fine", "--seeds", 2, "--only", "agreement").summary
+    assert (finer["settings"]["k"], finer["replay"]["graph_rebuilds"]) == (8, True)
+
+
+def test_a_deleted_graph_is_built_again(cli, scanpy_flow, tmp_path):
+    adata = leiden(scanpy_flow)
+    adata.obsp.clear()
+    assert cli("audit", saved(adata, tmp_path), "--seeds", 2, "--only", "agreement").summary["replay"]["exact"]
+
+
+def test_another_algorithm_has_its_own_defaults(cli, scanpy_flow, tmp_path):
+    path = saved(leiden(scanpy_flow), tmp_path)
+    settings = cli("run", path, "--key", "leiden", "--algorithm", "louvain", "--seeds", 2).summary["settings"]
+    assert (settings["resolution"], settings["starts"], settings["iterations"]) == (2, 10, 10)
 
 
 def test_labels_that_cannot_be_replayed_are_reported(cli, scanpy_flow, tmp_path):

@@ -82,6 +82,12 @@ def test_settings_are_clamped_to_small_data(cli):
     assert "--k was lowered" in result.process.stderr
 
 
+@pytest.mark.parametrize("command", ["sweep", "perturb"])
+def test_settings_are_clamped_to_the_subsamples(cli, command):
+    counts, _ = cli.simulate("--cells", 15)
+    assert set(cli(command, counts, "--seeds", 3, "--replicates", 2).table("runs")["k"]) == {11}
+
+
 def test_an_embedding_file_starts_the_pipeline(cli, tmp_path):
     groups = np.repeat([0, 1, 2], 60)
     points = np.random.default_rng(0).normal(size=(180, 5)) + 20 * np.eye(5)[groups]

@@ -60,7 +60,7 @@ TEST(AnnData, CountsAreChosenByValuesAndThenByGenes) {
     data.matrices["raw/X"] = {1, 5, 2, 6, 3, 7, 4, 8};
     const Dataset dataset = read_anndata(data, "a");
     EXPECT_THAT(dataset.expression->genes, ElementsAre("raw/var0", "raw/var1"));
-    EXPECT_THAT(dataset.notices, Contains(HasSubstr("taken from raw")));
+    EXPECT_THAT(dataset.notices, Contains(HasSubstr("its matrix \"raw\"")));
     EXPECT_EQ(read_anndata(data, "a", {.layer = "other"}).expression->matrix.genes, 1);
     EXPECT_THAT(read_anndata(data, "a", {.layer = "counts"}).why_no_counts,
                 HasSubstr("a (counts) holds log-normalised values"));

@@ -20,7 +20,11 @@ Run with_given_settings(Run run, const Options& options) {
     take("neighbors", run.graph.neighbors, options.graph_options.neighbors);
     take("edges", run.graph.weights, options.graph_options.weights);
     take_single("resolution", run.cluster.resolution, options.resolution);
+    const bool was_leiden = run.cluster.algorithm == Algorithm::leiden;
     take("algorithm", run.cluster.algorithm, options.cluster.algorithm);
+    if (was_leiden && run.cluster.algorithm != Algorithm::leiden) {
+        run.cluster = {.algorithm = run.cluster.algorithm, .resolution = run.cluster.resolution};
+    }
     take("flavor", run.cluster.flavor, options.cluster.flavor);
     take("starts", run.cluster.starts, options.cluster.starts);
     take("iterations", run.cluster.iterations, options.cluster.iterations);
@@ -30,8 +34,7 @@ Run with_given_settings(Run run, const Options& options) {
     } else if (options.was_given("flavor")) {
         throw InputError("--flavor applies only with --algorithm leiden.");
     } else if (run.cluster.iterations < 0) {
-        if (options.was_given("iterations")) throw InputError("--iterations -1 applies only with --algorithm leiden.");
-        run.cluster.iterations = ClusterOptions().iterations;
+        throw InputError("--iterations -1 applies only with --algorithm leiden.");
     }
     return run;
 }

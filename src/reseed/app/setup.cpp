@@ -11,6 +11,7 @@
 #include "reseed/core/progress.hpp"
 #include "reseed/core/words.hpp"
 #include "reseed/experiment/packing.hpp"
+#include "reseed/experiment/perturb.hpp"
 
 namespace reseed {
 namespace {
@@ -97,6 +98,17 @@ void notice_unused_options(const Setup& setup, Result& result) {
     if (setup.base.cluster.algorithm == Algorithm::leiden) notice({"starts"}, "Leiden makes one start");
 }
 
+/// In any one run. A share that the user chose lowers no setting, and is refused if it is too small.
+int fewest_cells(const Setup& setup) {
+    const Options& options = setup.options;
+    const bool subsamples =
+        options.command == Command::sweep || std::ranges::count(options.kinds, Perturbation::cells) > 0;
+    const Condition smallest = subsamples && !options.was_given("keep")
+                                   ? Condition{.kind = Perturbation::cells, .keep = options.keep}
+                                   : Condition();
+    return static_cast<int>(cells_under(smallest, setup.origin.cells).size());
+}
+
 void record_components(const EmbedResult& embedded, const Texts& genes, Result& result) {
     for (const std::string& notice : embedded.notices) result.add_notice(notice);
     const Texts chosen = select(genes, embedded.genes);
@@ -112,10 +124,12 @@ void record_components(const EmbedResult& embedded, const Texts& genes, Result& 
 
 int Setup::most_dims() const {
     if (origin.embeddings.empty()) return base.graph.dims;
-    return static_cast<int>(std::ranges::min_element(origin.embeddings, {}, &Embedding::dims)->dims);
+    const auto narrowest = static_cast<int>(std::ranges::min_element(origin.embeddings, {}, &Embedding::dims)->dims);
+    const bool embeds_subsamples = options.command == Command::perturb && starts_from_counts();
+    return embeds_subsamples ? std::min(narrowest, fewest_cells(*this) - 1) : narrowest;
 }
 
-int Setup::most_neighbors() const { return static_cast<int>(origin.cells) - 1; }
+int Setup::most_neighbors() const { return std::max(2, fewest_cells(*this) - 1); }
 
 void choose_start(Setup& setup, Result& result) {
     Dataset& data = setup.data;
@@ -180,8 +194,8 @@ void clamp_settings(Setup& setup, Result& result) {
                                       setup.origin.embeddings.size() > 1 ? "narrowest embedding" : "embedding"));
     }
     if (graph.k > setup.most_neighbors() && builds_graphs) {
-        result.add_notice(fmt::format("--k was lowered from {} to {}, since there are only {} cells.", graph.k,
-                                      setup.most_neighbors(), setup.origin.cells));
+        result.add_notice(fmt::format("--k was lowered from {} to {}, since a run has only {} cells.", graph.k,
+                                      setup.most_neighbors(), fewest_cells(setup)));
     }
     graph.dims = std::min(graph.dims, setup.most_dims());
     graph.k = std::min(graph.k, setup.most_neighbors());

@@ -89,9 +89,6 @@ void read_graphs(Dataset& dataset, const AnnDataSource& source, std::string_view
             stored ? read_part(dataset, *stored, fmt::format("{} (obsp/{})", name, key), to_graph) : std::nullopt;
         if (graph) dataset.graphs.push_back({key, std::move(*graph)});
     }
-    std::erase_if(dataset.graph_settings, [&](const StoredClustering& settings) {
-        return std::ranges::find(dataset.graphs, settings.graphs.front(), &Named<Graph>::name) == dataset.graphs.end();
-    });
 }
 
 }  // namespace

@@ -220,8 +220,9 @@ void choose_expression(Dataset& dataset, std::span<const Candidate> candidates, 
                                                        : fmt::format("{} holds no counts, only {}; {}.", source,
                                                                      describe_candidates(ranked), kWithoutCounts);
     } else if (dataset.has_counts()) {
-        dataset.notices.push_back(fmt::format("The counts of {} are taken from {}; --layer chooses among {}.", source,
-                                              best.candidate->name, describe_candidates(ranked)));
+        dataset.notices.push_back(
+            fmt::format("The counts of {} are taken from its matrix \"{}\"; --layer chooses among {}.", source,
+                        best.candidate->name, describe_candidates(ranked)));
     }
 }
 

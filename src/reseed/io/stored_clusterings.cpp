@@ -115,6 +115,9 @@ std::vector<StoredClustering> find_graph_settings(const AnnDataSource& source) {
     std::ranges::stable_sort(
         graphs, {}, [](const std::string& name) { return std::pair(name != "connectivities", name.ends_with("_nn")); });
 
+    // A graph that was deleted to save space can be built again from its settings.
+    if (graphs.empty() && has_key(source.keys("uns"), "neighbors")) graphs.emplace_back("connectivities");
+
     const Texts embeddings = source.keys("obsm");
     std::vector<StoredClustering> all;
     for (const std::string& graph : graphs) {

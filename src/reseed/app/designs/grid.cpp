@@ -42,7 +42,7 @@ void notice_lowered_axes(const Setup& setup, Result& result) {
         result.add_notice(fmt::format("The grid stops at --dims {}, all that the embedding has.", setup.most_dims()));
     }
     if (std::ranges::max(setup.options.k) > setup.most_neighbors()) {
-        result.add_notice(fmt::format("The grid stops at --k {}, since there are only {} cells.",
+        result.add_notice(fmt::format("The grid stops at --k {}, all that a subsample of {} cells allows.",
                                       setup.most_neighbors(), setup.origin.cells));
     }
 }

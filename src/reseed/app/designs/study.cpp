@@ -90,7 +90,7 @@ std::vector<Studied> gather_datasets(std::span<const Named<Result>> results) {
         for (std::size_t given = 0; given < results.size(); ++given) {
             const Result& result = results[given].value;
             if (std::isnan(figure_at(result.summary, "/agreement/cii"))) {
-                throw InputError("{} has no runs to study; give results of run, audit, compare, sweep or perturb.",
+                throw InputError("{} has no CII to study; give results of two or more runs, not of `study` itself.",
                                  results[given].name);
             }
             if (slot_for(result) != slot) continue;
@@ -137,6 +137,11 @@ std::string spread_in_words(const std::vector<Studied>& datasets, const Numbers&
                        name_of_dataset(range.high));
 }
 
+/// With ties the p-value is an approximation, which gives 0 for any perfect correlation.
+std::string p_value_words(const RankTest& test) {
+    return test.p_value > 0 ? fmt::format(" (p = {:.2g})", test.p_value) : "";
+}
+
 void report_correlations(const std::vector<Studied>& datasets, const Numbers& cii, Result& result) {
     const Texts names{"clusters", "cells", "silhouette"};
     const Texts phrases{"the number of clusters", "the number of cells", "the silhouette width"};
@@ -149,7 +154,7 @@ void report_correlations(const std::vector<Studied>& datasets, const Numbers& ci
                                                         {"spearman", number_or_null(test.rho)},
                                                         {"p_value", number_or_null(test.p_value)}};
         if (!std::isnan(test.rho))
-            told.push_back(fmt::format("{:.2f} with {} (p = {:.2g})", test.rho, phrases[other], test.p_value));
+            told.push_back(fmt::format("{:.2f} with {}{}", test.rho, phrases[other], p_value_words(test)));
     }
     result.tables["correlations"]
         .add("with", "The column of the table datasets that CII is correlated with.", names)

@@ -150,6 +150,16 @@ bool try_candidates(const Graph& graph, const Candidates& candidates, const Fact
     return improved;
 }
 
+/// Takes over what the input records about the making of `graph`, which may not be the one first presumed.
+bool adopt_graph_settings(StoredClustering& stored, const Dataset& data, const std::string& graph) {
+    const auto settings = std::ranges::find(data.graph_settings, Texts{graph}, &StoredClustering::graphs);
+    if (settings == data.graph_settings.end()) return false;
+    stored.embedding = settings->embedding;
+    stored.dims = settings->dims;
+    stored.k = settings->k;
+    return true;
+}
+
 /// Whether the embedding gives `graph` under `options` or under a likely variant, which then replaces them.
 bool find_graph_options(const Embedding& embedding, const Graph& graph, bool dims_known, GraphOptions& options) {
     const bool snn = options.weights == EdgeWeights::snn;
@@ -205,6 +215,12 @@ Replay replay_clustering(const Dataset& data, const Options& options, const std:
     replay.exact = best.same_partition;
     replay.ari = best.ari;
     replay.inferred = candidates.open_settings();
+    if (adopt_graph_settings(stored, data, replay.graph)) {
+        if (!embedding_name.empty()) stored.embedding = embedding_name;
+        embedding = find_named(data.embeddings, stored.embedding);
+        if (embedding == nullptr) stored.embedding.clear();
+        replay.run.graph = with_given_settings(recorded_run(stored, embedding, data.cells.size()), fixed).graph;
+    }
 
     // An audit holds scanpy's graph fixed in any case: its search is not the one that a seed would reach here.
     const bool worth_rebuilding = embedding != nullptr && (stored.toolkit == Toolkit::seurat || !auditing);
