@@ -41,7 +41,7 @@ test-web: all web/node_modules
 
 test-r: all
 	@scripts/install_packages.sh r-tests
-	r/scripts/check.sh
+	r/check.sh
 
 test-sanitized:
 	@scripts/install_packages.sh build cpp-tests

@@ -57,14 +57,12 @@ layers_to_offer <- function(available, layer, source) {
 }
 
 # Embeddings or graphs, from a named list of matrices with a row a cell. Rows without names are taken to be `cells`.
-# A graph is read by column, as Seurat reads it.
 as_parts <- function(matrices, kind, cells, required = FALSE) {
-  cells_in <- if (kind == "graph") 2 else 1
   Map(function(name, x) {
     what <- paste("The", kind, quoted(name))
     if (!is_matrix(x)) refuse("`", kind, "` takes a name, a file, or a matrix with a row a cell.")
     named <- rownames(x) %||% cells %||% refuse(what, " needs the cells' names as its row names.")
-    list(name = name, cells = named, matrix = stored_matrix(x, cells_in, what), required = required)
+    list(name = name, cells = named, matrix = stored_matrix(x, 1, what), required = required)
   }, names(matrices), matrices)
 }
 

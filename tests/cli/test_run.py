@@ -97,9 +97,11 @@ def test_an_embedding_file_starts_the_pipeline(cli, tmp_path):
     assert "markers" in result.summary["left_out"]
 
 
-def test_a_graph_file_gives_seurats_labels_for_a_ring(cli, tmp_path):
+@pytest.mark.parametrize("kind", ["symmetric", "general"])
+def test_a_graph_file_gives_seurats_labels_for_a_ring(cli, tmp_path, kind):
+    """The file lists the lower triangle, which is all that Seurat reads."""
     edges = "".join(f"{node + 1} {node} 1\n" for node in range(1, 24)) + "24 1 1\n"
-    (tmp_path / "ring.mtx").write_text(f"%%MatrixMarket matrix coordinate real symmetric\n24 24 24\n{edges}")
+    (tmp_path / "ring.mtx").write_text(f"%%MatrixMarket matrix coordinate real {kind}\n24 24 24\n{edges}")
     labels = cli("run", "--graph", tmp_path / "ring.mtx", "--seeds", 2).labels
     assert ["".join(map(str, labels[run])) for run in labels] == [
         "000001111112222223333330",

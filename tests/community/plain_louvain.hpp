@@ -62,12 +62,12 @@ private:
 
 class PlainLouvain {
 public:
-    PlainLouvain(const Rows& columns, const ClusterOptions& options, std::int64_t seed)
+    PlainLouvain(const Rows& rows, const ClusterOptions& options, std::int64_t seed)
         : options_(options), random_(seed) {
-        cells_.lists.resize(columns.size());
-        for (Index v = 0; v < columns.size(); ++v) {
-            for (const auto& [u, w] : columns[v]) {
-                if (u <= v) continue;
+        cells_.lists.resize(rows.size());
+        for (Index v = 0; v < rows.size(); ++v) {
+            for (const auto& [u, w] : rows[v]) {
+                if (u >= v) continue;
                 cells_.lists[v].emplace_back(u, w);
                 cells_.lists[u].emplace_back(v, w);
             }

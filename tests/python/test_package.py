@@ -114,7 +114,9 @@ def test_sweep_perturb_and_study(adata, tmp_path):
     perturbed = reseed.perturb(adata, kinds=["counts"], replicates=2, replicate_seeds=2, key_added="thin", **QUICK)
     assert set(perturbed.runs["condition"]) == {"original", "counts"}
     adata.write_h5ad(tmp_path / "scored.h5ad")
-    assert list(reseed.study({"swept": swept, "thinned": perturbed}).datasets["dataset"]) == ["swept", "thinned"]
+    half = reseed.run(adata[:300].copy(), **QUICK)
+    studied = reseed.study({"all": swept, "all, thinned": perturbed, "half": half}).datasets
+    assert dict(zip(studied["dataset"], studied["cells"], strict=True)) == {"all": 600, "half": 300}
 
 
 def test_a_result_saves_and_loads_whole(adata, tmp_path):

@@ -43,10 +43,10 @@ Graph transposed(const Graph& graph) {
     });
 }
 
-Graph mirror_lower_triangle(const Graph& columns) {
-    const Graph rows = transposed(columns);
-    Graph graph = collect_edges(rows.nodes(), [&](auto add) {
-        for_each_entry(rows, [&](Index row, Index column, double weight) {
+Graph mirror_lower_triangle(const Graph& matrix) {
+    const Graph columns = transposed(matrix);
+    Graph graph = collect_edges(columns.nodes(), [&](auto add) {
+        for_each_entry(columns, [&](Index column, Index row, double weight) {
             if (column >= row) return;
             add(row, column, weight);
             add(column, row, weight);

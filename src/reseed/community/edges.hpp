@@ -37,7 +37,7 @@ void for_each_edge(const Graph& graph, std::size_t node, Visit visit) {
 /// Each list holds the nodes that point to its own, ascending. Weights of zero are dropped.
 Graph transposed(const Graph& graph);
 
-/// The simple graph that Seurat makes of the strict lower triangle of a matrix in compressed columns.
-Graph mirror_lower_triangle(const Graph& columns);
+/// The simple graph that Seurat makes of the strict lower triangle of a matrix.
+Graph mirror_lower_triangle(const Graph& matrix);
 
 }  // namespace reseed
