@@ -65,7 +65,7 @@ TEST(Clusterer, RefusesGraphsWithNoEdgeOrAnUnfitWeight) {
     rows[1][1] = 1;
     EXPECT_THROW(Clusterer{Graph{}}, InputError);
     EXPECT_THROW(Clusterer{graph_of(rows, false)}, InputError);
-    rows[2][0] = 1;
+    rows[0][2] = 1;  // Above the diagonal.
     EXPECT_THROW(Clusterer(graph_of(rows, false)).run({}, 0), InputError);
     for (const double weight : {-1.0, std::nan(""), HUGE_VAL}) {
         join(rows, 0, 1, weight);
