@@ -96,7 +96,8 @@ INSTANTIATE_TEST_SUITE_P(Neighbors, Search, testing::ValuesIn(kSearchCases),
 TEST(Neighbors, NodesLargeEnoughToBeSweptAreSplitAsInThePlainForest) {
     const Embedding embedding = blob_embedding(20'000, 14);
     const NeighborSearch search(embedding, 14, {.k = 4, .trees = 2}, 1);
-    EXPECT_TRUE(lists_of(search.neighbors(5)) == plain::Forest(embedding, 2, NodeStreams(5), search.points().cells).lists(4));
+    EXPECT_TRUE(lists_of(search.neighbors(5)) ==
+                plain::Forest(embedding, 2, NodeStreams(5), search.points().cells).lists(4));
 }
 
 double shared_share(const Neighbors& first, const Neighbors& second) {

@@ -11,7 +11,7 @@ void Job::start(Work work) {
 }
 
 Job::Job(Request request, bool remote) {
-    if (remote) request.scheduler = [this](Batch batch, const auto& accept) { schedule(std::move(batch), accept); };
+    if (remote) request.scheduler = std::bind_front(&Job::schedule, this);
     start([request = std::move(request)]() mutable { return execute(std::move(request)); });
 }
 

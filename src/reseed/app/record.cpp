@@ -191,8 +191,9 @@ void record_same_seed_check(const Texts& runs, bool identical, Result& result) {
 }
 
 void complete_cells(const Setup& setup, const Store& store, Result& result) {
-    std::optional<Embedding> umap = setup.data.umap;
-    if (umap) {
+    Embedding umap;
+    if (setup.data.umap) {
+        umap = first_dims(*setup.data.umap, 2);
         result.summary["umap"] = "input";
     } else if (setup.options.wants(Part::umap) && setup.origin.embeddings.empty()) {
         result.leave_out("umap", "The input has no coordinates to draw; supply counts or --embedding.");
@@ -203,9 +204,9 @@ void complete_cells(const Setup& setup, const Store& store, Result& result) {
         result.summary["umap"] = "computed";
     }
     Table& cells = result.tables.at("cells");
-    for (std::size_t axis = 0; umap && axis < 2; ++axis) {
-        cells.add(fmt::format("umap_{}", axis + 1), "For display only", all_indices(umap->cells),
-                  [&](Index cell) { return umap->row(cell)[axis]; });
+    for (std::size_t axis = 0; axis < umap.dims; ++axis) {
+        cells.add(fmt::format("umap_{}", axis + 1), "For display only", all_indices(umap.cells),
+                  [&](Index cell) { return umap.row(cell)[axis]; });
     }
     cells = setup.roster.with_all_cells(cells);
 }

@@ -31,7 +31,7 @@ std::string wrapped(const std::string& text, std::size_t indent, std::size_t wid
 }
 
 std::string shown_value(const Column& column, Index row) {
-    const std::string exact = without_controls(column.text(row));
+    std::string exact = without_controls(column.text(row));
     const auto* numbers = std::get_if<Numbers>(&column.values);
     if (exact.empty()) return "-";
     if (numbers == nullptr || exact.size() <= 5) return exact;

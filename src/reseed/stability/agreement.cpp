@@ -158,7 +158,8 @@ Agreement measure_agreement(const Histories& histories) {
     agreement.cii_interval = estimate_cii(agreement.pair_ari, histories.runs()).interval;
     agreement.cells_changed = median(of_run_pairs(&PairAgreement::cells_changed));
     agreement.mean_ari = mean_ari_of_runs(histories, agreement.pairs);
-    agreement.medoid = std::ranges::find(agreement.mean_ari, quantile(agreement.mean_ari, 1)) - agreement.mean_ari.begin();
+    agreement.medoid =
+        std::ranges::find(agreement.mean_ari, quantile(agreement.mean_ari, 1)) - agreement.mean_ari.begin();
     return agreement;
 }
 
@@ -170,7 +171,8 @@ std::vector<ConvergencePoint> trace_convergence(const Agreement& agreement) {
         return runs < 100 ? 10 : runs;
     };
     std::vector<ConvergencePoint> points;
-    for (std::size_t runs = 2; runs < all; runs += step_after(runs)) points.push_back(estimate_cii(agreement.pair_ari, runs));
+    for (std::size_t runs = 2; runs < all; runs += step_after(runs))
+        points.push_back(estimate_cii(agreement.pair_ari, runs));
     points.push_back({all, agreement.cii, agreement.cii_interval});
     return points;
 }

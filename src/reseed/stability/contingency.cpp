@@ -26,7 +26,8 @@ template <class Weight>
 void count_densely(LabelView first, LabelView second, Weight weight, Contingency& table) {
     const DenseLayout layout(table);
     Indices counts(layout.slots());
-    for (std::size_t item = 0; item < first.size(); ++item) counts[layout.slot(first[item], second[item])] += weight(item);
+    for (std::size_t item = 0; item < first.size(); ++item)
+        counts[layout.slot(first[item], second[item])] += weight(item);
     for (Label row = 0; row < std::ssize(table.first_sizes); ++row) {
         for (Label column = 0; column < std::ssize(table.second_sizes); ++column) {
             const Index cells = counts[layout.slot(row, column)];
@@ -49,7 +50,8 @@ void count_by_sorting(LabelView first, LabelView second, Weight weight, Continge
     std::vector<Overlap> items;
     items.reserve(first.size());
     for (std::size_t item = 0; item < first.size(); ++item) {
-        if (first[item] != kAbsent && second[item] != kAbsent) items.push_back({first[item], second[item], weight(item)});
+        if (first[item] != kAbsent && second[item] != kAbsent)
+            items.push_back({first[item], second[item], weight(item)});
     }
     items = sorted_by(&Overlap::second, table.second_sizes.size(), items);
     items = sorted_by(&Overlap::first, table.first_sizes.size(), items);
@@ -99,7 +101,8 @@ std::span<const Overlap> Contingency::overlaps_of(Label first) const {
 }
 
 double Contingency::jaccard(const Overlap& overlap) const {
-    return overlap.cells / (static_cast<double>(first_sizes[overlap.first]) + second_sizes[overlap.second] - overlap.cells);
+    return overlap.cells /
+           (static_cast<double>(first_sizes[overlap.first]) + second_sizes[overlap.second] - overlap.cells);
 }
 
 Contingency tabulate(LabelView first, LabelView second) {
@@ -117,14 +120,17 @@ void add_by_overlap(const Contingency& table, std::span<const std::uint64_t> val
     const auto value_of = [&](const Overlap& overlap) { return values[&overlap - table.overlaps.data()]; };
     if (layout.pays_off(sums.size())) {
         std::vector<std::uint64_t> dense(layout.slots());
-        for (const Overlap& overlap : table.overlaps) dense[layout.slot(overlap.first, overlap.second)] = value_of(overlap);
-        for (std::size_t item = 0; item < sums.size(); ++item) sums[item] += dense[layout.slot(first[item], second[item])];
+        for (const Overlap& overlap : table.overlaps)
+            dense[layout.slot(overlap.first, overlap.second)] = value_of(overlap);
+        for (std::size_t item = 0; item < sums.size(); ++item)
+            sums[item] += dense[layout.slot(first[item], second[item])];
         return;
     }
     const auto slot_of = [&](const Overlap& overlap) { return layout.slot(overlap.first, overlap.second); };
     for (std::size_t item = 0; item < sums.size(); ++item) {
         if (first[item] == kAbsent || second[item] == kAbsent) continue;
-        sums[item] += value_of(*std::ranges::lower_bound(table.overlaps, layout.slot(first[item], second[item]), {}, slot_of));
+        sums[item] +=
+            value_of(*std::ranges::lower_bound(table.overlaps, layout.slot(first[item], second[item]), {}, slot_of));
     }
 }
 
@@ -140,14 +146,17 @@ double adjusted_rand_index(const Contingency& table) {
 double adjusted_rand_index(LabelView first, LabelView second) { return adjusted_rand_index(tabulate(first, second)); }
 
 double membership_ari(std::size_t both, std::size_t first_size, std::size_t second_size, std::size_t cells) {
-    const auto parted = [](std::size_t inside, std::size_t all) { return pairs_among(inside) + pairs_among(all - inside); };
+    const auto parted = [](std::size_t inside, std::size_t all) {
+        return pairs_among(inside) + pairs_among(all - inside);
+    };
     return ari_of_pairs(parted(both, first_size) + parted(second_size - both, cells - first_size),
                         parted(first_size, cells), parted(second_size, cells), cells);
 }
 
 std::vector<double> best_jaccard(const Contingency& table) {
     Numbers best(table.first_sizes.size(), kMissingNumber);
-    for (const Overlap& overlap : table.overlaps) best[overlap.first] = std::fmax(best[overlap.first], table.jaccard(overlap));
+    for (const Overlap& overlap : table.overlaps)
+        best[overlap.first] = std::fmax(best[overlap.first], table.jaccard(overlap));
     return best;
 }
 

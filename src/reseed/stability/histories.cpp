@@ -71,7 +71,8 @@ Histories find_histories(const Partitions& runs, LabelView reference) {
     if (!reference.empty()) divide_groups(groups, reference);
     std::ranges::sort(groups.founders);
 
-    Histories histories{.of_cell = relabel_by_first_appearance(groups.of_cell), .cells = Indices(groups.founders.size())};
+    Histories histories{.of_cell = relabel_by_first_appearance(groups.of_cell),
+                        .cells = Indices(groups.founders.size())};
     for (const Label history : histories.of_cell) ++histories.cells[history];
     add_partitions(runs, groups.founders, histories);
     if (!reference.empty()) histories.reference = labels_at(reference, groups.founders);

@@ -13,8 +13,8 @@ struct MarginCounts {
 };
 
 /// Each member's `offset` + `normal` · coordinates. Adds to `counts`.
-void measure_margins(const Points& points, const Index* members, std::size_t count, const float* normal,
-                             float offset, float* margins, MarginCounts& counts);
+void measure_margins(const Points& points, const Index* members, std::size_t count, const float* normal, float offset,
+                     float* margins, MarginCounts& counts);
 
 /// A node's points, each with the least distance to a plane on its path so far.
 struct Members {

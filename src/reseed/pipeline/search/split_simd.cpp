@@ -12,8 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace reseed::HWY_NAMESPACE {
 
-HWY_FLATTEN void measure_margins(const Points& points, const Index* members, std::size_t count,
-                                         const float* normal, float offset, float* margins, MarginCounts& counts) {
+HWY_FLATTEN void measure_margins(const Points& points, const Index* members, std::size_t count, const float* normal,
+                                 float offset, float* margins, MarginCounts& counts) {
     sum_terms(count, rows_of(points, members), normal, points.dims, Product(), margins);
     for (std::size_t at = 0; at < count; at += kLanes) {
         const Floats margin = hn::Add(hn::Set(kFloats, offset), hn::LoadU(kFloats, margins + at));
@@ -58,8 +58,8 @@ namespace reseed {
 HWY_EXPORT(measure_margins);
 HWY_EXPORT(partition_members);
 
-void measure_margins(const Points& points, const Index* members, std::size_t count, const float* normal,
-                             float offset, float* margins, MarginCounts& counts) {
+void measure_margins(const Points& points, const Index* members, std::size_t count, const float* normal, float offset,
+                     float* margins, MarginCounts& counts) {
     HWY_DYNAMIC_DISPATCH(measure_margins)(points, members, count, normal, offset, margins, counts);
 }
 

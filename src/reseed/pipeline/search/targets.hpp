@@ -1,4 +1,5 @@
-// Comes before Highway in each kernel file. The kernels keep arrays of vectors, which need a size fixed at compile time.
+// Comes before Highway in each kernel file. The kernels keep arrays of vectors, which need a size fixed at compile
+// time.
 #pragma once
 
 #ifndef HWY_DISABLED_TARGETS
