@@ -84,14 +84,8 @@ def main() -> None:
         if args.clustassess:
             peers["ClustAssessPy"] = time_clustassess(adata, flavor, args.seeds, args.cores)
         for peer, seconds in peers.items():
-            print_row(
-                f"{adata.n_obs:,}",
-                args.seeds,
-                flavor,
-                ours,
-                f"{peer} {seconds:.1f} s",
-                f"{seconds / ours.seconds:.1f}x",
-            )
+            times = f"{ours.seconds:.2f} s", f"{peer} {seconds:.1f} s", f"{seconds / ours.seconds:.1f}x"
+            print_row(f"{adata.n_obs:,}", args.seeds, flavor, *times)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ namespace {
 
 constexpr const char* kBanner = "%%MatrixMarket matrix coordinate integer general\n%\n";
 
+}  // namespace
+
 class Input : public FileTest {
 protected:
     /// Two cells and two genes, unless `features` and `entries` say otherwise.
@@ -19,8 +21,6 @@ protected:
         return write(prefix + "matrix.mtx", kBanner + entries).parent_path();
     }
 };
-
-}  // namespace
 
 TEST_F(Input, TenxHdf5ComesBackAsWritten) {
     const Expression counts{sparse_of(random_counts(900, 500, 5)), numbered("géne", 500)};

@@ -82,14 +82,15 @@ std::vector<Task> Runner::load_finished(Tasks tasks) {
 void Runner::execute_condition(Tasks tasks) {
     const Condition& condition = tasks.front().front().condition;
     const Indices cells = cells_under(condition, origin_.cells);
+    const bool original = condition.kind == Perturbation::none;  // Then nothing is copied.
     if (origin_.graph != nullptr) {
-        const bool whole = condition.kind == Perturbation::none;
-        const Graph part = whole ? Graph() : induced_subgraph(*origin_.graph, cells);
-        const Graph& graph = whole ? *origin_.graph : part;
+        const Graph part = original ? Graph() : induced_subgraph(*origin_.graph, cells);
+        const Graph& graph = original ? *origin_.graph : part;
         if (options_.scheduler) return send(make_batch(graph, tasks), cells, tasks);
         return cluster_graph(graph, cells, tasks);
     }
-    const Embedding embedding = embedding_under(condition, origin_);
+    const Embedding changed = original ? Embedding() : embedding_under(condition, origin_);
+    const Embedding& embedding = original ? origin_.embeddings.front() : changed;
     if (options_.scheduler) return send(make_batch(embedding, tasks), cells, tasks);
     const auto settings = split_by(tasks, [](const Run& run) { return run.graph; });
     parallel_each(
