@@ -107,7 +107,7 @@ def test_a_single_cluster_does_not_count_as_stable(cli, results):
 
 
 def test_what_cannot_be_studied_is_refused(cli, study, results):
-    assert "no runs" in cli.refuses("study", study.folder)
+    assert "no CII to study" in cli.refuses("study", study.folder)
     assert "twice" in cli.refuses("study", results[0].folder, f"{results[0].folder}/")
 
 
