@@ -7,13 +7,15 @@
 #include <mutex>
 #include <span>
 
+#include "reseed/core/round_up.hpp"
+
 namespace reseed {
 namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::align_val_t kCacheLine{64};
 
-std::size_t in_huge_pages(std::size_t bytes) { return (bytes + kHugePage - 1) / kHugePage * kHugePage; }
+std::size_t in_huge_pages(std::size_t bytes) { return round_up(bytes, kHugePage); }
 
 char* map_huge_pages(std::size_t bytes) {
     void* mapped = mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -18,6 +18,8 @@
 #include <string>
 #include <system_error>
 
+#include "reseed/core/round_up.hpp"
+
 namespace reseed {
 namespace {
 
@@ -59,7 +61,7 @@ bool transfer_whole(std::size_t size, Transfer transfer) {
     return true;
 }
 
-std::size_t in_checked_blocks(std::size_t bytes) { return (bytes + kCheckedBytes - 1) / kCheckedBytes * kCheckedBytes; }
+std::size_t in_checked_blocks(std::size_t bytes) { return round_up(bytes, kCheckedBytes); }
 
 // Read and not mapped, so that its pages are the system's to drop and never count as the process's.
 // Each block has a checksum: NFS may accept a write beyond a quota, and later give zeros, which unpack as a valid row.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "reseed/core/parallel.hpp"
+#include "reseed/core/round_up.hpp"
 
 namespace reseed {
 namespace {
@@ -71,7 +72,7 @@ void convert_numbers(TypedNumbers numbers, Array::Target target) {
 
 std::size_t block_size(const Array& array) {
     constexpr std::size_t kLeast = std::size_t{1} << 17;
-    return (kLeast + array.grain() - 1) / array.grain() * array.grain();
+    return round_up(kLeast, array.grain());
 }
 
 void read_in_parallel(const Array& array, std::size_t first, Array::Target target) {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "reseed/core/matrix.hpp"
+#include "reseed/core/round_up.hpp"
 
 namespace reseed {
 
@@ -13,7 +14,7 @@ constexpr std::size_t kDenseLanes = 8;
 /// The number of rows in a panel.
 constexpr std::size_t kPanelRows = 8;
 
-constexpr std::size_t padded_to_lanes(std::size_t size) { return (size + kDenseLanes - 1) / kDenseLanes * kDenseLanes; }
+constexpr std::size_t padded_to_lanes(std::size_t size) { return round_up(size, kDenseLanes); }
 
 double dense_dot(std::span<const double> first, std::span<const double> second);
 

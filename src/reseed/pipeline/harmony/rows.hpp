@@ -4,13 +4,14 @@
 #include <cstddef>
 
 #include "reseed/core/buffer.hpp"
+#include "reseed/core/round_up.hpp"
 
 namespace reseed::harmony {
 
 /// The doubles in the widest vector. Sums along a row keep this many partial sums on every processor.
 constexpr std::size_t kLanes = 8;
 
-constexpr std::size_t padded(std::size_t columns) { return (columns + kLanes - 1) / kLanes * kLanes; }
+constexpr std::size_t padded(std::size_t columns) { return round_up(columns, kLanes); }
 
 /// Each row is padded to whole vectors, with zeros unless its owner says otherwise.
 struct Rows {

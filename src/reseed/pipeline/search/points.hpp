@@ -4,13 +4,12 @@
 #include <cstddef>
 
 #include "reseed/core/matrix.hpp"
+#include "reseed/core/round_up.hpp"
 
 namespace reseed {
 
 /// The floats in the widest vector that the kernels use. They may read and write this far past the end of a list.
 constexpr std::size_t kWidestVector = 16;
-
-constexpr std::size_t round_up(std::size_t value, std::size_t unit) { return (value + unit - 1) / unit * unit; }
 
 struct Points {
     std::size_t dims = 0;
