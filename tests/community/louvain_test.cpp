@@ -5,7 +5,9 @@
 
 #include "reseed/community/java_random.hpp"
 #include "reseed/community/layout.hpp"
+#include "reseed/community/local_moving.hpp"
 #include "reseed/community/singletons.hpp"
+#include "reseed/community/survey.hpp"
 #include "tests/community/plain_louvain.hpp"
 #include "tests/support/processors.hpp"
 
@@ -85,17 +87,54 @@ TEST(Louvain, EqualsThePlainVersionWhereRoundingBreaksTies) {
     }
 }
 
-TEST(Louvain, EqualsThePlainVersionOnAGraphThatIsLaidOutAnew) {
+// A light clique makes the lists long on average, so that penalties of many units pass for small. Later Moves
+// would join the whole ring, and hide a wrong choice.
+TEST(Louvain, EqualsThePlainVersionWherePenaltiesAreTooSmallToRead) {
+    for (std::uint64_t trial = 0; trial < 100; ++trial) {
+        SCOPED_TRACE(trial);
+        Random random{trial};
+        Rows rows(300);
+        for (std::size_t node = 0; node < 200; ++node) join(rows, node, (node + 1) % 200, 1 + 1e-5 * random.uniform());
+        for (std::size_t node = 200; node < rows.size(); ++node) {
+            for (std::size_t other = 200; other < node; ++other) join(rows, node, other, 1e-4);
+        }
+        PlainLouvain plain(rows, {.resolution = 3e-4 * random.uniform()}, 0);
+        const Graph graph = graph_of(rows);
+        JavaRandom order(0);
+        Membership found{counting(rows.size())};
+        move_nodes({graph, plain.strengths()}, plain.penalty(), order, found);
+        EXPECT_EQ(found.labels, plain.first_move());
+    }
+}
+
+TEST(Louvain, EqualsThePlainVersionWhereClustersShareTheirRunningTotals) {
+    for (std::uint64_t trial = 0; trial < 6; ++trial) {
+        SCOPED_TRACE(trial);
+        Random random{trial};
+        const Rows rows = random_rows(random, 3 * kTotals, static_cast<Weights>(trial % 3));
+        expect_plain_louvain(rows, graph_of(rows), {.starts = 1, .iterations = 1}, 0);
+    }
+}
+
+void expect_plain_louvain_on_a_circle(std::size_t nodes, double other_weight) {
     Random random{5};
-    Indices circle = all_indices(kLeastNodesToLayOut + 7);
+    Indices circle = all_indices(nodes);
     random.shuffle(circle);
     Rows rows(circle.size());
     for (std::size_t place = 0; place + 20 < circle.size(); ++place) {
         for (int edge = 0; edge < 2; ++edge)
-            join(rows, circle[place], circle[place + 1 + random.below(12)], 1 + random.below(2));
+            join(rows, circle[place], circle[place + 1 + random.below(12)],
+                 std::array{1.0, other_weight, 1.7}[random.below(3)]);
     }
-    const Graph graph = with_codes(graph_of(rows));
-    expect_plain_louvain(rows, graph, {.resolution = 3, .starts = 1, .iterations = 2}, 1);
+    expect_plain_louvain(rows, with_codes(graph_of(rows)), {.resolution = 3, .starts = 1, .iterations = 2}, 1);
+}
+
+TEST(Louvain, EqualsThePlainVersionOnAGraphThatIsLaidOutAnewAndWhoseWeightsRoundAlike) {
+    expect_plain_louvain_on_a_circle(kLeastNodesToLayOut + 7, 1 + 1e-9);
+}
+
+TEST(Louvain, EqualsThePlainVersionOnAGraphBeyondTheCache) {
+    expect_plain_louvain_on_a_circle(kLeastNodesOutOfCache + 7, 2);
 }
 
 TEST(Louvain, IsTheSameOnAnyProcessor) {

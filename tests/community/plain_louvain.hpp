@@ -99,6 +99,16 @@ public:
         return best;
     }
 
+    /// The clusters after the first Move alone.
+    Labels first_move() {
+        Labels labels = counting(cells_.k.size());
+        move(cells_, labels);
+        return labels;
+    }
+
+    const std::vector<double>& strengths() const { return cells_.k; }
+    double penalty() const { return g_; }
+
 private:
     double quality(const Labels& labels) const {
         double q = 0;

@@ -9,7 +9,7 @@ namespace reseed {
 
 /// The graph in which each cluster is a node. For its ascending members, `add_edges(node, cluster, tally)` adds up
 /// the weights to other clusters, which its list then holds in order of first encounter.
-/// `fetch(later, soon)` names two nodes to come: it can ask for where the one's list lies, and for the other's list.
+/// `fetch(last, later, soon)` names three nodes to come, and can ask for the next step on the way to each one's list.
 template <class AddEdges, class Fetch>
 Graph aggregate(LabelView labels, AddEdges add_edges, Fetch fetch) {
     const Members members(labels);
@@ -20,8 +20,8 @@ Graph aggregate(LabelView labels, AddEdges add_edges, Fetch fetch) {
     for (Label cluster = 0; cluster < members.clusters(); ++cluster) {
         check_cancelled();
         for (const Index node : members.of(cluster)) {
-            if (++done + 2 * kAhead < labels.size())
-                fetch(members.all()[done + 2 * kAhead], members.all()[done + kAhead]);
+            const auto coming = members.all().subspan(++done);
+            if (3 * kAhead < coming.size()) fetch(coming[3 * kAhead], coming[2 * kAhead], coming[kAhead]);
             add_edges(node, cluster, tally);
         }
         tally.drain([&](Label other, double weight) {

@@ -23,7 +23,7 @@ bool move_as_igraph(const IgraphLeiden::Level& level, double penalty, LeidenRand
             if (target != node) tally.add(labels[target], pair);
         });
         const auto score_of = [&](Label label) {
-            return tally[label] - strength * clusters.strengths[label] * penalty;
+            return tally[label] - strength * clusters.loads[label].strength * penalty;
         };
         Label best = labels[node];
         double best_score = score_of(best);
@@ -165,7 +165,7 @@ IgraphLeiden::Level collapse_as_igraph(const IgraphLeiden::Level& level, LabelVi
                 if (parts[target] > part) tally.add(parts[target], pair);
             });
         },
-        [&](Index later, Index soon) { level.graph.prefetch_lists(later, soon); });
+        [&](Index /*last*/, Index later, Index soon) { level.graph.prefetch_lists(later, soon); });
     return {pair_edges(upper), cluster_totals(parts, level.strengths, upper.nodes())};
 }
 

@@ -9,6 +9,9 @@ namespace reseed {
 /// Graphs with fewer nodes fit the caches in any order.
 constexpr std::size_t kLeastNodesToLayOut = 100'000;
 
+/// From this size on, not even the nodes' standings stay in cache.
+constexpr std::size_t kLeastNodesOutOfCache = 250'000;
+
 /// Each node's slot.
 Indices lay_out(const Graph& graph);
 

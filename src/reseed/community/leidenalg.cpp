@@ -82,7 +82,7 @@ bool move_as_leidenalg(const Leidenalg::Level& level, double resolution, LeidenR
             best_gain = std::max(best_gain, gain);
         };
         for (const Label label : clusters.tally.labels()) consider(label);
-        if (occupancy.sizes[own] > 1) consider(occupancy.unused.back());
+        if (occupancy.loads[own].size > 1) consider(occupancy.unused.back());
         clusters.tally.clear();
         if (best == own) return own;
         clusters.transfer(node, own, best);
@@ -148,7 +148,7 @@ Graph collapse_as_leidenalg(const PairedGraph& graph, LabelView parts) {
                 if (pair.first != 0) tally.add(parts[target], pair.first);
             });
         },
-        [&](Index later, Index soon) { graph.prefetch_lists(later, soon); });
+        [&](Index /*last*/, Index later, Index soon) { graph.prefetch_lists(later, soon); });
 }
 
 }  // namespace

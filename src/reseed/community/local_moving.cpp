@@ -14,9 +14,11 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <optional>
 #include <utility>
 
+#include "reseed/community/layout.hpp"
 #include "reseed/community/partition.hpp"
 #include "reseed/community/survey.hpp"
 #include "reseed/community/tally.hpp"
@@ -25,12 +27,6 @@
 
 namespace reseed {
 namespace {
-
-/// A cluster is kept in the slot of the node whose number is its label, so that clusters of one node lie together too.
-Labels cluster_slots(const Network& network, Labels labels) {
-    for (Label& label : labels) label = static_cast<Label>(network.slots[label]);
-    return labels;
-}
 
 class LocalMoving {
 public:
@@ -46,11 +42,8 @@ public:
           clusters_(clusters, network.strengths) {
         for (Index place = 0; place < order.size(); ++place)
             standings_[order[place]] = {tracking_ ? leads[order[place]] : kUnknownLead, place};
-        if (tracking_) raise_ceiling(std::ranges::max(clusters_.strengths));
-        clusters_.unused.clear();
-        for (const Index slot : network.slots) {
-            if (clusters_.sizes[slot] == 0) clusters_.unused.push_back(static_cast<Label>(slot));
-        }
+        if (!tracking_) gather_clusters();
+        begin_laps();
     }
 
     /// Fails if it cannot tell what Seurat would choose, which only happens after some node has slept.
@@ -67,7 +60,9 @@ public:
                 awake_.sleep_if(standings_[slot].surplus >= 0 && !sleepless_, place);
                 ++looks_;
             }
-            if (!std::exchange(tracking_, true)) raise_ceiling(std::ranges::max(clusters_.strengths));
+            if (std::exchange(tracking_, true)) continue;
+            gather_clusters();
+            begin_laps();
         }
         return true;
     }
@@ -82,21 +77,51 @@ public:
 
     /// Numbered from 0, in the order of the labels that the clusters have now.
     void write_labels(Labels& labels) const {
-        Labels numbers(labels.size());
-        Label count = 0;
-        for (const Index slot : network_.slots) {
-            if (clusters_.sizes[slot] > 0) numbers[slot] = count++;
+        Labels numbers(labels.size() + 1, 0);
+        for (Index cluster = 0; cluster < labels.size(); ++cluster) {
+            if (clusters_.loads[cluster].size > 0) numbers[labels_[cluster] + 1] = 1;
         }
-        for (Index node = 0; node < labels.size(); ++node) labels[node] = numbers[cluster_at_[network_.slots[node]]];
+        std::partial_sum(numbers.begin(), numbers.end(), numbers.begin());
+        for (Index node = 0; node < labels.size(); ++node)
+            labels[node] = numbers[labels_[cluster_at_[network_.slots[node]]]];
     }
 
 private:
-    static constexpr std::size_t kAhead = 8;
+    static constexpr std::size_t kAhead = 16;
     static constexpr double kHeadroom = 1.3;
 
     /// Early in a first lap from singletons, while over 30% of the clusters are left, a node's neighbours lie in too
     /// many of them to sum one at a time.
     bool crowded() const { return !tracking_ && 10 * clusters_.unused.size() < 7 * order_.size(); }
+
+    bool out_of_cache() const { return order_.size() >= kLeastNodesOutOfCache; }
+
+    /// At the start, and again when leads begin to be kept.
+    void begin_laps() {
+        for (Index slot = 0; slot < order_.size(); ++slot) standings_[slot].cluster = cluster_at_[slot];
+        if (tracking_ && out_of_cache()) survey_.copies = standings_.data();
+        ceiling_ = 0;  // No surplus has been charged for one yet.
+        raise_ceiling(std::ranges::max(clusters_.loads, {}, &ClusterLoad::strength).strength);
+    }
+
+    /// Renumbers a large network's clusters in the order of their first slots, so that they share cache lines.
+    void gather_clusters() {
+        if (order_.size() < kLeastNodesToLayOut) return;
+        Buffer<Label> numbers(order_.size(), kAbsent);
+        Indices order;
+        order.reserve(order_.size());
+        const auto renumber = [&](Label& cluster) {
+            if (numbers[cluster] == kAbsent) {
+                numbers[cluster] = static_cast<Label>(order.size());
+                order.push_back(cluster);
+            }
+            cluster = numbers[cluster];
+        };
+        for (Label& cluster : cluster_at_) renumber(cluster);
+        for (Label& cluster : clusters_.unused) renumber(cluster);
+        clusters_.loads = select(clusters_.loads, order);
+        labels_ = select(labels_, order);
+    }
 
     // Passing over nodes. No rival can win while a node's lead exceeds the penalty for its own cluster. A move wakes
     // the neighbours whose surplus it uses up, and a cluster that reaches the ceiling raises it.
@@ -108,6 +133,10 @@ private:
 
     void raise_ceiling(double greatest) {
         const double before = std::exchange(ceiling_, kHeadroom * greatest);
+        // While all clusters are small, their penalties hardly exceed the rounding of the units.
+        const bool low = network_.mean_strength * unit_penalty_ * ceiling_ < static_cast<double>(network_.usual_degree);
+        scoring_ = {clusters_.loads.data(), unit_penalty_, low ? ceiling_ : 0};
+        if (!tracking_) return;
         for (Index slot = 0; slot < order_.size(); ++slot) {
             NodeStanding& standing = standings_[slot];
             standing.surplus += toll(slot, before) - toll(slot, ceiling_);
@@ -119,13 +148,13 @@ private:
     bool idle(Index slot) const {
         if (standings_[slot].surplus < kUnknownLead / 2) return false;
         const double strength = network_.records[slot].strength;
-        const double whole = clusters_.strengths[cluster_at_[slot]];
+        const double whole = clusters_.loads[standings_[slot].cluster].strength;
         const double rest = whole - strength;
         return standings_[slot].surplus + toll(slot, ceiling_) > toll(slot, rest) && rest + strength == whole;
     }
 
-    /// A place leads to a node's record, and that to its list. Each step is taken for a different node that is awake,
-    /// so that none has to wait for the one before.
+    /// A place leads to a node's record, that to its list, and that to its neighbours. Each step is taken for a
+    /// different node that is awake, so that none has to wait for the one before.
     void fetch_ahead() {
         const auto behind = [&](std::size_t lag, auto fetch) {
             if (const std::size_t place = ahead_[(fetched_ - lag) % kAhead]; place < order_.size())
@@ -136,14 +165,19 @@ private:
         prefetch(order_.data() + found);
         behind(2, [&](Index slot) {
             prefetch(&network_.records[slot]);
-            prefetch(&cluster_at_[slot]);
             prefetch(&standings_[slot]);
         });
         behind(5, [&](Index slot) {
             network_.prefetch_edges(network_.records[slot]);
-            prefetch(&clusters_.strengths[cluster_at_[slot]]);
-            prefetch(&clusters_.sizes[cluster_at_[slot]]);
+            prefetch(&clusters_.loads[standings_[slot].cluster]);
         });
+        if (out_of_cache()) {
+            behind(11, [&](Index slot) {
+                if (idle(slot)) return;
+                survey_.for_each_end(network_.records[slot],
+                                     [](std::size_t /*edge*/, const Label* end) { prefetch(end); });
+            });
+        }
         ++fetched_;
     }
 
@@ -155,13 +189,12 @@ private:
     bool visit(std::size_t place) {
         const Index slot = order_[place];
         const NodeRecord& record = network_.records[slot];
-        const Label own = cluster_at_[slot];
+        const Label own = standings_[slot].cluster;
         Choice choice;
         clusters_.leave(own, record.strength);
-        const Scoring scoring{clusters_.strengths.data(), record.strength * unit_penalty_};
-        if (!crowded()) choice = survey_.choose(record, own, scoring);
+        if (!crowded()) choice = survey_.choose(record, own, scoring_);
         if (choice.cluster == kAbsent) {
-            const auto [winner, edges] = survey_.narrow_down(record, scoring);
+            const auto [winner, edges] = survey_.narrow_down(record, scoring_);
             choice.cluster = winner != kAbsent ? winner : choose_exactly(record, edges, looks_ < lap_ + place);
             if (choice.cluster == kAbsent) return false;
         }
@@ -171,9 +204,10 @@ private:
         if (tracking_) {
             for (const Units woken : survey_.move(record, own, choice.cluster, standings_.data()))
                 awake_.wake_if(true, standings_[woken].place);
-            if (clusters_.strengths[choice.cluster] > ceiling_) raise_ceiling(clusters_.strengths[choice.cluster]);
         }
-        cluster_at_[slot] = choice.cluster;
+        if (const double strength = clusters_.loads[choice.cluster].strength; strength > ceiling_)
+            raise_ceiling(strength);
+        cluster_at_[slot] = standings_[slot].cluster = choice.cluster;
         end_ = lap_ + place + order_.size();
         moved_ = true;
         return true;
@@ -183,14 +217,12 @@ private:
     /// Seurat's visit to a sleeping node can round its cluster's strength, once for each time that it has changed.
     /// So if any has `slept`, a winner within that much of the next is in doubt, and `kAbsent` is returned.
     [[gnu::noinline]] Label choose_exactly(const NodeRecord& record, std::span<const Units> edges, bool slept) {
-        const std::size_t first = network_.graph.offsets[record.node];
-        for (const Units edge : edges) tally_.add(survey_.ends[edge], network_.graph.weight(first + edge));
-        const auto number = [&](Label cluster) { return network_.records[cluster].node; };
+        survey_.tally_exactly(record, edges, tally_);
         Label best = kAbsent;
         double best_score = 0, next_score = -record.strength;
         tally_.drain([&](Label cluster, double weight) {
-            const double score = weight - record.strength * clusters_.strengths[cluster] * penalty_;
-            if (score == best_score && best != kAbsent && number(cluster) < number(best)) [[unlikely]]
+            const double score = weight - record.strength * clusters_.loads[cluster].strength * penalty_;
+            if (score == best_score && best != kAbsent && labels_[cluster] < labels_[best]) [[unlikely]]
                 best = cluster;
             best ^= (best ^ cluster) & -static_cast<Label>(score > best_score);
             next_score = std::max(next_score, std::min(score, best_score));
@@ -209,9 +241,11 @@ private:
     bool sleepless_;
     Buffer<Label> cluster_at_;                                              ///< By slot.
     Buffer<NodeStanding> standings_ = Buffer<NodeStanding>(order_.size());  ///< By slot.
+    Labels labels_ = singleton_labels(order_.size());                       ///< Seurat's label for each cluster.
     bool tracking_;  ///< Leads are not worth keeping in a first lap from singletons, in which nearly every node moves.
     Clusters clusters_;
     double ceiling_ = 0;
+    Scoring scoring_{};
     Wakeful awake_{order_.size(), !tracking_ || sleepless_};
     Survey survey_{network_, cluster_at_};
     Tally<double> tally_{order_.size()};
@@ -229,10 +263,9 @@ private:
 bool move_nodes(const Network& network, double penalty, JavaRandom& random, Membership& membership) {
     if (network.nodes() == 1) return false;
     const Indices order = random.permuted(network.slots);
-    const Labels clusters = cluster_slots(network, membership.labels);
     std::optional<LocalMoving> moving;
     const auto attempt = [&](bool sleepless) {
-        return moving.emplace(network, penalty, order, clusters, membership.leads, sleepless).run();
+        return moving.emplace(network, penalty, order, membership.labels, membership.leads, sleepless).run();
     };
     if (!attempt(false)) attempt(true);
     moving->write_labels(membership.labels);

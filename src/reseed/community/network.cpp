@@ -21,6 +21,19 @@ double unit_scale(const Graph& graph, const std::vector<double>& strengths, int 
                      std::numeric_limits<double>::max()});
 }
 
+Units in_units(double weight, double scale) { return static_cast<Units>(weight * scale) + 1; }
+
+/// Empty unless the graph is large and has few distinct weights, no two of which round alike.
+std::vector<double> weights_by_units(const Graph& graph, double scale, int unit_bits) {
+    if (graph.codes.empty() || graph.nodes() < kLeastNodesToLayOut) return {};
+    std::vector<double> weights(std::size_t{1} << unit_bits);
+    for (const double weight : graph.weights) {
+        const double earlier = std::exchange(weights[in_units(weight, scale)], weight);
+        if (earlier != 0 && earlier != weight) return {};
+    }
+    return weights;
+}
+
 }  // namespace
 
 Network::Network(const Graph& graph, std::vector<double> strengths)
@@ -30,7 +43,8 @@ Network::Network(const Graph& graph, std::vector<double> strengths)
       unit_bits(std::countl_zero(static_cast<Index>(graph.nodes() | 0xFF))),
       scale(unit_scale(graph, this->strengths, unit_bits)),
       records(graph.nodes()),
-      usual_degree(usual_length(graph.edges(), graph.nodes())) {
+      usual_degree(usual_length(graph.edges(), graph.nodes())),
+      weight_of_units(weights_by_units(graph, scale, unit_bits)) {
     const auto degree = [&](Index node) { return static_cast<Index>(graph.offsets[node + 1] - graph.offsets[node]); };
     std::size_t length = 0;
     for (Index node = 0; node < graph.nodes(); ++node) length += in_whole_blocks(degree(node));
@@ -42,7 +56,7 @@ Network::Network(const Graph& graph, std::vector<double> strengths)
         Units total = 0;
         for_each_edge(graph, node,
                       [&, bits = unit_bits, scale = scale, slots = slots.data()](Index end, double weight) {
-                          const Units units = static_cast<Units>(weight * scale) + 1;
+                          const Units units = in_units(weight, scale);
                           *packed++ = slots[end] << bits | static_cast<Index>(units);
                           total += units;
                           least = std::min(least, units);
@@ -51,6 +65,7 @@ Network::Network(const Graph& graph, std::vector<double> strengths)
         records[slots[node]] = {list, strength, degree(node), total, node};
         list += in_whole_blocks(degree(node));
         std::fill(packed, list, slots[node] << unit_bits);
+        mean_strength += strength / static_cast<double>(graph.nodes());
         most_edges = std::max<std::size_t>(most_edges, degree(node));
         whole_strengths = whole_strengths && strength < 0x1p21 && strength == std::floor(strength);
     }
@@ -80,14 +95,17 @@ Graph collapse_clusters(const Network& network, Membership& membership) {
         if (interior[node]) return;
         const NodeRecord& record = network.record_of(node);
         const NodeBorder border = survey.border(record, cluster);
-        for (const Units edge : border.edges) tally.add(survey.ends[edge], graph.weight(graph.offsets[node] + edge));
+        survey.tally_exactly(record, border.edges, tally);
         leads[network.slots[node]] -= 2 * border.units;
     };
-    return aggregate(membership.labels, add_edges, [&](Index later, Index soon) {
+    return aggregate(membership.labels, add_edges, [&](Index last, Index later, Index soon) {
+        prefetch(&network.slots[last]);
         prefetch(&network.record_of(later));
-        prefetch(&graph.offsets[later]);
+        prefetch(&leads[network.slots[later]]);
+        if (network.weight_of_units.empty()) prefetch(&graph.offsets[later]);
         if (interior[soon]) return;
         network.prefetch_edges(network.record_of(soon));
+        if (!network.weight_of_units.empty()) return;
         graph.codes.empty() ? prefetch(graph.weights.data() + graph.offsets[soon], network.usual_degree)
                             : prefetch(graph.codes.data() + graph.offsets[soon], network.usual_degree);
     });

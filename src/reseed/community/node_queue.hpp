@@ -33,7 +33,8 @@ bool move_queued_nodes(const PairedGraph& graph, LeidenRandom& random, Labels& l
             labels[node] = label;
             moved = true;
             for (const Index neighbor : graph.neighbors(node)) {
-                const bool returns = (queued[neighbor] == 0) & (labels[neighbor] != label);
+                const bool left_behind = labels[neighbor] != label;
+                const bool returns = queued[neighbor] == 0 && left_behind;
                 next[waiting] = neighbor;
                 waiting += returns;
                 queued[neighbor] |= static_cast<std::uint8_t>(returns);

@@ -47,15 +47,14 @@ Members::Members(LabelView labels) : starts_(label_bound(labels) + 1), nodes_(la
     for (auto node = static_cast<Index>(labels.size()); node-- > 0;) nodes_[--starts_[labels[node]]] = node;
 }
 
-Clusters::Clusters(LabelView labels, std::span<const double> node_strengths)
-    : strengths(labels.size(), 0.0), sizes(labels.size(), 0) {
+Clusters::Clusters(LabelView labels, std::span<const double> node_strengths) : loads(labels.size(), ClusterLoad{}) {
     for (std::size_t node = 0; node < labels.size(); ++node) {
-        strengths[labels[node]] += node_strengths[node];
-        ++sizes[labels[node]];
+        loads[labels[node]].strength += node_strengths[node];
+        ++loads[labels[node]].size;
     }
     unused.reserve(labels.size());
     for (std::size_t label = 0; label < labels.size(); ++label) {
-        if (sizes[label] == 0) unused.push_back(static_cast<Label>(label));
+        if (loads[label].size == 0) unused.push_back(static_cast<Label>(label));
     }
 }
 

@@ -42,23 +42,27 @@ private:
     Indices nodes_;
 };
 
-/// The clusters of a Move: their total strengths, rounding residues included, and a stack of the unused labels.
+struct ClusterLoad {
+    double strength = 0;  ///< Rounding residues included.
+    Index size = 0;
+};
+
+/// The clusters of a Move, and a stack of the unused labels.
 struct Clusters {
-    Buffer<double> strengths;
-    Buffer<Index> sizes;
+    Buffer<ClusterLoad> loads;
     Labels unused;
 
     Clusters(LabelView labels, std::span<const double> node_strengths);
 
     void leave(Label cluster, double strength) {
-        strengths[cluster] -= strength;
-        if (--sizes[cluster] == 0) unused.push_back(cluster);
+        loads[cluster].strength -= strength;
+        if (--loads[cluster].size == 0) unused.push_back(cluster);
     }
 
     /// An empty cluster must be the top of `unused`.
     void join(Label cluster, double strength) {
-        strengths[cluster] += strength;
-        if (sizes[cluster]++ == 0) unused.pop_back();
+        loads[cluster].strength += strength;
+        if (loads[cluster].size++ == 0) unused.pop_back();
     }
 };
 

@@ -22,16 +22,7 @@ HWY_INLINE std::uint32_t bits_of(hn::Mask<decltype(kUnitLanes)> mask) {
     return bytes[0] | bytes[1] << 8;
 }
 
-/// Calls `visit(edge)` for all of a list's blocks, which spares a loop whose length is harder to predict.
-template <class Visit>
-HWY_INLINE void for_whole_blocks(const NodeRecord& record, Visit visit) {
-    for (std::size_t block = 0, degree = record.degree; block < degree; block += kEdgeBlock) {
-#pragma GCC unroll 16
-        for (std::size_t at = 0; at < kEdgeBlock; ++at) visit(block + at);
-    }
-}
-
-/// The same for the first edge of each vector.
+/// Calls `visit(edge)` for the first edge of each vector in a list's blocks.
 template <class Visit>
 HWY_INLINE void for_each_vector(const NodeRecord& record, Visit visit) {
     for (std::size_t block = 0, degree = record.degree; block < degree; block += kEdgeBlock) {
@@ -40,11 +31,8 @@ HWY_INLINE void for_each_vector(const NodeRecord& record, Visit visit) {
 }
 
 HWY_INLINE const Label* look_up_ends(Survey& survey, const NodeRecord& record) {
-    const Label* labels = survey.labels.data();
     Label* ends = survey.ends.data();
-    for_whole_blocks(record, [=, edges = record.edges, bits = survey.network.unit_bits](std::size_t edge) {
-        ends[edge] = labels[edges[edge] >> bits];
-    });
+    survey.for_each_end(record, [ends](std::size_t edge, const Label* cluster) { ends[edge] = *cluster; });
     return ends;
 }
 
@@ -95,7 +83,7 @@ struct TopTwo {
     }
 };
 
-HWY_FLATTEN Choice survey_node(Survey& survey, const NodeRecord& record, Label own, Scoring scoring) {
+HWY_FLATTEN Choice survey_node(Survey& survey, const NodeRecord& record, Label own, const Scoring& scoring) {
     constexpr std::int64_t kMostRounds = 16;
     const Label* ends = look_up_ends(survey, record);
     Label clusters[kMostRounds];
@@ -106,7 +94,7 @@ HWY_FLATTEN Choice survey_node(Survey& survey, const NodeRecord& record, Label o
     const auto score = [&](Label cluster, Units sum) {
         clusters[rounds] = cluster, sums[rounds] = sum;
         rest -= sum;
-        return (sum - scoring.penalty(cluster)) * kMostRounds + rounds++;
+        return (sum - scoring.penalty(record, cluster)) * kMostRounds + rounds++;
     };
 
     Round round = read_cluster<true>(survey, record, own);
@@ -118,7 +106,7 @@ HWY_FLATTEN Choice survey_node(Survey& survey, const NodeRecord& record, Label o
         scores.offer(score(cluster, round.sum));
         heaviest.offer(round.sum);
     }
-    if (scores.first / kMostRounds - record.slack() <= std::max<std::int64_t>(scores.second / kMostRounds, rest))
+    if (scores.first / kMostRounds - scoring.slack(record) <= std::max<std::int64_t>(scores.second / kMostRounds, rest))
         return {};
     const std::int64_t best = scores.first % kMostRounds;
     const auto rival = static_cast<Units>(sums[best] == heaviest.first ? heaviest.second : heaviest.first);
@@ -126,14 +114,19 @@ HWY_FLATTEN Choice survey_node(Survey& survey, const NodeRecord& record, Label o
 }
 
 /// A cluster's running total is greatest at its last edge, so the greatest of all belongs to the heaviest cluster.
-/// No cluster whose units are less than that one's score can win.
-HWY_FLATTEN Contenders find_contenders(Survey& survey, const NodeRecord& record, Scoring scoring) {
+/// No cluster whose units are less than that one's score can win. Clusters may share a total, which then overstates
+/// each of them; so the one that seems heaviest is summed again, alone.
+HWY_FLATTEN Contenders find_contenders(Survey& survey, const NodeRecord& record, const Scoring& scoring) {
     const Label* ends = look_up_ends(survey, record);
-    Units *running = survey.units.data(), *totals = survey.totals.data(), *contending = survey.spare.data();
+    const auto load = units_of(survey.network, record);
+    Units *running = survey.units.data(), *contending = survey.spare.data();
+    const auto total = [=, totals = survey.totals.data()](std::size_t edge) -> Units& {
+        return totals[static_cast<Index>(ends[edge]) % kTotals];
+    };
     for_whole_blocks(record, [=, edges = record.edges, mask = (1 << survey.network.unit_bits) - 1](std::size_t edge) {
-        running[edge] = totals[ends[edge]] += static_cast<Units>(edges[edge]) & mask;
+        running[edge] = total(edge) += static_cast<Units>(edges[edge]) & mask;
     });
-    UnitVector most = hn::Zero(kUnitLanes), holders = most, rivals = most;
+    UnitVector most = hn::Zero(kUnitLanes), holders = most, rivals = most, held = most;
     for_each_vector(record, [&](std::size_t edge) HWY_ATTR {
         const UnitVector sums = hn::Load(kUnitLanes, running + edge);
         holders = hn::IfThenElse(hn::Gt(sums, most), hn::Load(kUnitLanes, ends + edge), holders);
@@ -144,15 +137,17 @@ HWY_FLATTEN Contenders find_contenders(Survey& survey, const NodeRecord& record,
     for_each_vector(record, [&](std::size_t edge) HWY_ATTR {
         const auto own = hn::Eq(hn::Load(kUnitLanes, ends + edge), heaviest);
         rivals = hn::Max(rivals, hn::IfThenZeroElse(own, hn::Load(kUnitLanes, running + edge)));
+        held = hn::Add(held, hn::IfThenElseZero(own, load(edge)));
     });
-    const Units needed = hn::GetLane(top) - scoring.penalty(hn::GetLane(heaviest)) - record.slack();
+    const Units needed = hn::GetLane(hn::SumOfLanes(kUnitLanes, held)) -
+                         scoring.penalty(record, hn::GetLane(heaviest)) - scoring.slack(record);
     const bool clear = hn::AllTrue(kUnitLanes, hn::Lt(rivals, hn::Set(kUnitLanes, needed)));
     std::size_t count = 0;
     for (std::size_t edge = 0, end = clear ? 0 : record.degree; edge < end; ++edge) {
         contending[count] = static_cast<Units>(edge);
-        count += totals[ends[edge]] >= needed;
+        count += total(edge) >= needed;
     }
-    for_whole_blocks(record, [=](std::size_t edge) { totals[ends[edge]] = 0; });
+    for_whole_blocks(record, [=](std::size_t edge) { total(edge) = 0; });
     return {clear ? hn::GetLane(heaviest) : kAbsent, {contending, count}};
 }
 
@@ -207,12 +202,12 @@ HWY_EXPORT(find_contenders);
 HWY_EXPORT(adjust_leads);
 HWY_EXPORT(find_border);
 
-Choice Survey::choose(const NodeRecord& record, Label own, Scoring scoring) {
+Choice Survey::choose(const NodeRecord& record, Label own, const Scoring& scoring) {
     return HWY_DYNAMIC_DISPATCH(survey_node)(*this, record, own, scoring);
 }
 
-Contenders Survey::narrow_down(const NodeRecord& record, Scoring scoring) {
-    if (totals.empty()) totals.assign(labels.size(), 0);
+Contenders Survey::narrow_down(const NodeRecord& record, const Scoring& scoring) {
+    if (totals.empty()) totals.assign(std::min(labels.size(), kTotals), 0);
     return HWY_DYNAMIC_DISPATCH(find_contenders)(*this, record, scoring);
 }
 
