@@ -1,6 +1,7 @@
 #include "reseed/io/stored_matrix.hpp"
 
 #include "reseed/core/parallel.hpp"
+#include "reseed/io/packed_arrays.hpp"
 #include "tests/io/helpers.hpp"
 
 namespace reseed {
@@ -63,6 +64,29 @@ private:
 };
 
 }  // namespace
+
+TEST(StoredMatrix, OfPackedRowsGivesAnyStretchOfItsArrays) {
+    Random random{4};
+    SparseMatrix rows{.genes = 700};
+    for (int row = 0; row < 40; ++row) {
+        for (Index gene = 0; row % 3 != 0 && gene < rows.genes; gene += 1 + random.below(300)) {
+            rows.columns.push_back(gene);
+            rows.values.push_back(static_cast<float>(1 + random.below(400)) / (row % 2 == 0 ? 1.0F : -8.0F));
+        }
+        rows.offsets.push_back(rows.values.size());
+    }
+    const StoredMatrix stored = as_stored(rows);
+    EXPECT_TRUE(to_counts(stored, "It") == CountMatrix(rows));
+    for (std::size_t first = 0; first <= rows.values.size(); ++first) {
+        const std::size_t count = random.below(rows.values.size() - first + 1);
+        Indices columns(count);
+        std::vector<double> values(count);
+        stored.indices->read(first, std::span(columns));
+        stored.values->read(first, std::span(values));
+        EXPECT_TRUE(std::ranges::equal(columns, std::span(rows.columns).subspan(first, count)));
+        EXPECT_TRUE(std::ranges::equal(values, std::span(rows.values).subspan(first, count)));
+    }
+}
 
 TEST(StoredMatrix, AnyLayoutAndWidthGivesTheSameMatrix) {
     const Rows rows = random_counts(700, 300, 0);

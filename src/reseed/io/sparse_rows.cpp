@@ -127,26 +127,6 @@ void append_row(SparseMatrix& matrix, std::span<const float> values) {
     matrix.offsets.push_back(next);
 }
 
-SparseMatrix stack_rows(std::vector<SparseMatrix> pieces, std::size_t genes) {
-    SparseMatrix stacked;
-    stacked.genes = genes;
-    std::vector<std::size_t> starts;
-    for (const SparseMatrix& piece : pieces) {
-        starts.push_back(stacked.offsets.back());
-        for (std::size_t row = 1; row <= piece.cells(); ++row) {
-            stacked.offsets.push_back(starts.back() + piece.offsets[row]);
-        }
-    }
-    stacked.columns.resize(stacked.offsets.back());
-    stacked.values.resize(stacked.offsets.back());
-    const auto move_piece = [&](std::size_t piece) {
-        std::ranges::copy(std::exchange(pieces[piece].columns, {}), stacked.columns.data() + starts[piece]);
-        std::ranges::copy(std::exchange(pieces[piece].values, {}), stacked.values.data() + starts[piece]);
-    };
-    parallel_each(pieces.size(), move_piece, 2);  // Few at once, since each is held twice meanwhile.
-    return stacked;
-}
-
 void sort_into_rows(SparseMatrix& matrix, std::span<const Index> rows, std::size_t row_count) {
     matrix.offsets = offsets_by_row(rows, row_count);
     parallel_each(2, [&](std::size_t job) {

@@ -18,9 +18,6 @@ CountMatrix renumber_genes(const CountMatrix& matrix, std::span<const Index> new
 /// Adds the non-zeros of `values` as a row.
 void append_row(SparseMatrix& matrix, std::span<const float> values);
 
-/// The rows of all `pieces`, each of which is freed once it is copied.
-SparseMatrix stack_rows(std::vector<SparseMatrix> pieces, std::size_t genes);
-
 /// Gives rows to a matrix that has only `columns` and `values`, in any order, and tidies them.
 void sort_into_rows(SparseMatrix& matrix, std::span<const Index> rows, std::size_t row_count);
 

@@ -6,6 +6,7 @@
 #include "reseed/io/count_table.hpp"
 #include "reseed/io/formats.hpp"
 #include "reseed/io/names.hpp"
+#include "reseed/io/packed_arrays.hpp"
 #include "reseed/io/sparse_rows.hpp"
 #include "reseed/io/table_layout.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 struct ParsedCounts {
     std::vector<Column> sides;
     Texts headings;
-    SparseMatrix rows;
+    CountMatrix rows;
 };
 
 /// Cells may be named by numbers, but not twice by the same.
@@ -79,13 +80,13 @@ ParsedCounts read_wide(TextFile& file, const TableLayout& layout) {
         part.rows.offsets.push_back(part.rows.values.size());
     };
     SideColumns sides;
-    std::vector<SparseMatrix> pieces;
+    auto rows = CountMatrix::of_genes(value_columns.size());
     parse_records<Part>(file, layout.dialect, visit, [&](Part part) {
         sides.append(std::move(part.sides));
-        pieces.push_back(std::move(part.rows));
+        part.rows.genes = rows.genes();
+        rows.append(part.rows);
     });
-    return {sides.finish(layout, side_columns), select(layout.header, value_columns),
-            stack_rows(std::move(pieces), value_columns.size())};
+    return {sides.finish(layout, side_columns), select(layout.header, value_columns), std::move(rows)};
 }
 
 /// From the field `first` on: the row's name, the column's name, and the count. Both are numbered as they appear.
@@ -94,6 +95,7 @@ ParsedCounts read_long(TextFile& file, const TableLayout& layout, std::size_t fi
     ParsedCounts table;
     Texts row_names;
     Buffer<Index> rows;
+    SparseMatrix entries;
     std::unordered_map<std::string, Index> row_numbers;
     std::unordered_map<std::string, Index> column_numbers;
     const auto number = [](const std::string& name, std::unordered_map<std::string, Index>& numbers, Texts& names) {
@@ -108,12 +110,13 @@ ParsedCounts read_long(TextFile& file, const TableLayout& layout, std::size_t fi
     parse_records<Part>(file, layout.dialect, visit, [&](const Part& part) {
         for (const auto& [row, column, value] : part) {
             rows.push_back(number(row, row_numbers, row_names));
-            table.rows.columns.push_back(number(column, column_numbers, table.headings));
-            table.rows.values.push_back(value);
+            entries.columns.push_back(number(column, column_numbers, table.headings));
+            entries.values.push_back(value);
         }
     });
-    table.rows.genes = table.headings.size();
-    sort_into_rows(table.rows, rows, row_names.size());
+    entries.genes = table.headings.size();
+    sort_into_rows(entries, rows, row_names.size());
+    table.rows = entries;
     table.sides.push_back({layout.header[first], "", std::move(row_names)});
     return table;
 }
@@ -135,18 +138,14 @@ Sample read_text_matrix(const std::filesystem::path& path, const ReadOptions& op
         header.size() == first + 3 && ((is_gene_heading(header[first]) && is_cell_heading(header[first + 1])) ||
                                        (is_cell_heading(header[first]) && is_gene_heading(header[first + 1])));
     ParsedCounts parsed = is_long ? read_long(file, layout, first) : read_wide(file, layout);
-    const SparseMatrix& rows = parsed.rows;
-    if (rows.cells() == 0 || rows.genes == 0) throw InputError("{} has a header, but no counts.", source);
+    if (parsed.rows.cells() == 0 || parsed.rows.genes() == 0)
+        throw InputError("{} has a header, but no counts.", source);
 
     ReadOptions settled = options;
     if (is_long)
         settled.orientation = is_cell_heading(header[first]) ? Orientation::cells_in_rows : Orientation::genes_in_rows;
-    const StoredMatrix numbers{.cells = rows.cells(),
-                               .columns = rows.genes,
-                               .values = view_array(std::span(rows.values)),
-                               .indices = view_array(std::span(rows.columns)),
-                               .offsets = view_array(std::span(rows.offsets))};
-    return {read_count_table({std::move(parsed.sides), std::move(parsed.headings), numbers}, source, settled)};
+    NumberTable table{std::move(parsed.sides), std::move(parsed.headings), as_stored(std::move(parsed.rows))};
+    return {read_count_table(std::move(table), source, settled)};
 }
 
 }  // namespace reseed
