@@ -2,26 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import anndata
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ._matrices import Matrix, to_matrix, viewed_matrix
 from ._tables import Column, NamedColumns, index_columns, named_columns, to_column, to_names
-
-
-class Matrix(NamedTuple):
-    cells: int
-    columns: int
-    by_cell: bool
-    values: Any
-    indices: Any = None
-    offsets: Any = None
 
 
 class NumberTable(NamedTuple):
@@ -44,67 +35,6 @@ def name_of(data: Any) -> str:
         return str(data)
     kinds = {anndata.AnnData: "The AnnData", pd.DataFrame: "The data frame", type(None): "The input"}
     return next((name for kind, name in kinds.items() if isinstance(data, kind)), "The matrix")
-
-
-def in_memory(matrix: Any) -> Any:
-    """As a NumPy array, or a CSR or CSC matrix. What is sparse stays sparse."""
-    for load in ("to_memory", "compute"):
-        if hasattr(type(matrix), load):
-            matrix = getattr(matrix, load)()
-    if isinstance(matrix, pd.DataFrame) and hasattr(matrix, "sparse"):
-        matrix = cast(Any, matrix).sparse.to_coo()
-    if sparse.issparse(matrix):
-        return matrix if matrix.format in ("csr", "csc") else matrix.tocsr()
-    return np.asarray(matrix)
-
-
-def plain_numbers(values: Any) -> Any:
-    unusual = values.dtype.kind == "b" or values.dtype == np.float16
-    return np.ascontiguousarray(values, dtype=np.float32 if unusual else values.dtype.newbyteorder("="))
-
-
-class FiledNumbers:
-    """An array of a backed AnnData, row after row, which is read only a stretch at a time."""
-
-    def __init__(self, array: Any) -> None:
-        self._array = array
-        self._width = math.prod(array.shape[1:])
-        self.size = math.prod(array.shape)
-        # A chunk is inflated whole, however little of it is read.
-        self.grain = max(1, (array.chunks or (1,))[0] * self._width)
-        self.is_double = bool(array.dtype.kind == "f" and array.dtype.itemsize == 8)
-
-    def read(self, first: int, count: int) -> Any:
-        row, skipped = divmod(first, self._width)
-        rows = self._array[row : row + math.ceil((skipped + count) / self._width)]
-        return plain_numbers(np.ravel(rows)[skipped : skipped + count])
-
-
-def filed_matrix(found: Any) -> Matrix | None:
-    """None unless it is the sparse or dense matrix of a backed AnnData."""
-    cells, columns = map(int, found.shape)
-    if getattr(found, "format", None) in ("csr", "csc") and hasattr(found, "group"):
-        values, indices = (FiledNumbers(found.group[part]) for part in ("data", "indices"))
-        return Matrix(cells, columns, found.format == "csr", values, indices, plain_numbers(found.group["indptr"][:]))
-    if type(found).__module__.startswith("h5py."):
-        return Matrix(cells, columns, True, FiledNumbers(found))
-    return None
-
-
-def to_matrix(found: Any) -> Matrix | None:
-    if len(getattr(found, "shape", ())) != 2:
-        return None
-    if not isinstance(found, pd.DataFrame) and (filed := filed_matrix(found)) is not None:
-        return filed if found.dtype.kind in "biuf" else None
-    matrix = in_memory(found)
-    if matrix.dtype.kind not in "biuf":
-        return None
-    cells, columns = matrix.shape
-    if sparse.issparse(matrix):
-        parts = map(plain_numbers, (matrix.data, matrix.indices, matrix.indptr))
-        return Matrix(cells, columns, matrix.format == "csr", *parts)
-    by_cell = not np.isfortran(matrix)
-    return Matrix(cells, columns, by_cell, plain_numbers(matrix if by_cell else matrix.T))
 
 
 def to_table(data: Any, what: str, *, numbered: bool) -> NumberTable:
@@ -143,6 +73,7 @@ class Source:
         if self.is_anndata:
             raw = {} if data.raw is None else {"var": data.raw.var}
             self._adata = data
+            self._viewed: dict[str, Matrix | None] = {}
             self._parts: dict[str, Any] = {"raw": raw, **{part: getattr(data, part) for part in ("obs", "var", "uns")}}
             self._parts.update({part: dict(getattr(data, part)) for part in ("layers", "obsm", "obsp")})
         elif sparse.issparse(data) or isinstance(data, np.ndarray | pd.DataFrame):
@@ -184,4 +115,11 @@ class Source:
         return text.encode(errors="replace").decode()  # A path in uns need not be valid text.
 
     def matrix(self, path: str) -> Matrix | None:
-        return to_matrix(self._find(path))
+        view = self._adata
+        if path not in ("X", "raw/X") or not (view.isbacked and view.is_view):
+            return to_matrix(self._find(path))
+        if path not in self._viewed:
+            # The view's own X would load it all. AnnData has no public name for what a view is of.
+            holder, genes = (view._adata_ref, view._vidx) if path == "X" else (view._adata_ref.raw, slice(None))
+            self._viewed[path] = None if holder is None else viewed_matrix(holder.X, view._oidx, genes)
+        return self._viewed[path]

@@ -35,7 +35,7 @@ TypedNumbers view_of(const nb::ndarray<nb::ro, nb::c_contig>& array) {
 /// Numbers that stay in a file which Python has open. It is asked for them a stretch at a time.
 class FiledArray : public Array {
 public:
-    /// `filed` is a `FiledNumbers`, which the caller keeps alive.
+    /// `filed` is a `FiledNumbers` or a `ViewedNumbers`, which the caller keeps alive.
     explicit FiledArray(nb::handle filed)
         : filed_(filed),
           size_(nb::cast<std::size_t>(filed.attr("size"))),

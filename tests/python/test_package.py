@@ -174,6 +174,34 @@ def test_a_backed_matrix_is_not_loaded_whole(layout, tmp_path):
     assert result.summary["input_id"] == reseed.run(whole, **job).summary["input_id"]
 
 
+@pytest.mark.parametrize("layout", [sparse.csr_matrix, sparse.csc_matrix, np.asarray])
+@pytest.mark.parametrize("layer", ["X", "raw"])
+def test_a_view_of_a_backed_matrix_is_read_in_windows(layout, layer, tmp_path, monkeypatch):
+    random_numbers = np.random.default_rng(0)
+    whole = anndata.AnnData(layout(random_numbers.poisson(2, (200, 400)).astype("f4")))
+    whole.raw = whole
+    whole.write_h5ad(tmp_path / "counts.h5ad")
+    backed = anndata.read_h5ad(tmp_path / "counts.h5ad", backed="r")
+    sizes, read = [], h5py.Dataset.__getitem__
+
+    def noting_read(array, place):
+        values = read(array, place)
+        sizes.append(np.size(values))
+        return values
+
+    monkeypatch.setattr(h5py.Dataset, "__getitem__", noting_read)
+    monkeypatch.setattr("reseed._matrices.WINDOW", 3000)
+    job = {"layer": layer, "n_genes": 50, "dims": 5, "seeds": 2, "only": "agreement", "key_added": None}
+    for choice in [
+        np.s_[np.arange(200) % 50 > 15, :],
+        np.s_[10:190:2, np.arange(400) % 9 > 0],
+        np.s_[random_numbers.permutation(200)[:150], random_numbers.permutation(400)],
+    ]:
+        found, expected = reseed.run(backed[choice], **job), reseed.run(whole[choice].copy(), **job)
+        assert found.summary["input_id"] == expected.summary["input_id"]
+    assert 0 < max(sizes) <= 3000
+
+
 def test_a_backed_matrix_is_read_in_whole_chunks(tmp_path, monkeypatch):
     counts = np.random.default_rng(0).poisson(1, (300, 8000)).astype("f4")
     anndata.AnnData(counts).write_h5ad(tmp_path / "counts.h5ad")
