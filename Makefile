@@ -16,7 +16,7 @@ endif
 BROWSER_LIBRARIES := $(if $(wildcard $(CONDA_PREFIX)/bin/FirefoxApp),LD_LIBRARY_PATH=$(CONDA_PREFIX)/lib)
 
 .PHONY: all demo test test-cpp test-python test-web test-r test-sanitized python wheel packages bench-programs lint format clean
-.PHONY: test-arm test-arm-digests test-clang arm-tools native-digests
+.PHONY: test-arm test-arm-digests test-clang test-clang-digests arm-tools native-digests
 .NOTPARALLEL:
 
 all:
@@ -38,6 +38,7 @@ test-cpp: all
 	ctest --test-dir build --output-on-failure --parallel $(JOBS) --progress
 
 test-python: all python
+	@scripts/install_packages.sh r-tests
 	$(VENV)/bin/pytest
 
 test-web: all web/node_modules
@@ -65,14 +66,17 @@ test-arm-digests: native-digests arm-tools
 	$(QEMU) build-arm/bin/digests >build-arm/digests.txt
 	diff build/digests.txt build-arm/digests.txt
 
-test-clang: all native-digests
-	@scripts/install_packages.sh clang
-	cmake --preset clang --log-level=WARNING
+test-clang: all test-clang-digests
 	cmake --build build-clang
-	build-clang/bin/digests >build-clang/digests.txt
-	diff build/digests.txt build-clang/digests.txt
 	ctest --test-dir build-clang --output-on-failure --parallel $(JOBS) --progress
 	tests/portable/same_labels.sh $(RESEED_BINARY) build-clang/bin/reseed
+
+test-clang-digests: native-digests
+	@scripts/install_packages.sh clang
+	cmake --preset clang --log-level=WARNING
+	cmake --build build-clang --target digests
+	build-clang/bin/digests >build-clang/digests.txt
+	diff build/digests.txt build-clang/digests.txt
 
 native-digests:
 	@scripts/install_packages.sh build cpp-tests
@@ -90,9 +94,10 @@ python: all $(VENV)
 	$(VENV)/bin/pip install --quiet --no-build-isolation --config-settings=build-dir=build-wheel .
 
 wheel: all $(VENV)
-	rm -rf build/wheel
+	rm -rf build/wheel dist/reseed-*.whl
 	$(VENV)/bin/pip wheel --quiet --no-build-isolation --no-deps --config-settings=build-dir=build-wheel -w build/wheel .
 	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" auditwheel repair -w dist build/wheel/reseed-*.whl
+	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" packaging/wheel_licences.sh dist/reseed-*.whl
 
 packages: wheel
 	@scripts/install_packages.sh packages

@@ -40,6 +40,7 @@ dependencies:
   - poppler
   - r-hdf5r
   - r-lintr
+  - r-mclust
   - r-seurat
   - r-testthat
 # conda-forge has neither Chromium nor SingleCellExperiment.

@@ -26,8 +26,8 @@ packages_of() {
         unless_on_path pdftotext poppler-utils
         ;;
     r-tests)
-        echo r-base-dev r-bioc-singlecellexperiment r-cran-cpp11 r-cran-hdf5r r-cran-jsonlite r-cran-lintr r-cran-seurat \
-            r-cran-testthat
+        echo r-base-dev r-bioc-singlecellexperiment r-cran-cpp11 r-cran-hdf5r r-cran-jsonlite r-cran-lintr r-cran-mclust \
+            r-cran-seurat r-cran-testthat
         ;;
     lint) echo clang-format clang-tidy r-cran-lintr ;;
     bench) echo r-bioc-limma r-cran-hdf5r r-cran-mclust r-cran-seurat time ;;

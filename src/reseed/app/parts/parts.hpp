@@ -8,7 +8,7 @@
 
 namespace reseed {
 
-struct JudgedRuns;
+class JudgedRuns;
 struct Result;
 
 struct Part {

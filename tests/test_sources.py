@@ -1,4 +1,4 @@
-"""No two C++ types share a name: the linker would give one the functions of the other, without a word."""
+"""Faults in the C++ sources that the usual build lets through."""
 
 import re
 from collections import defaultdict
@@ -26,8 +26,16 @@ def test_shared_types_are_found():
 
 
 def test_each_type_is_defined_once():
+    """Else the linker gives one the functions of the other, without a word."""
     files = defaultdict(list)
     for path in (ROOT / "src").rglob("*.[ch]pp"):
         for name in shared_types(path.read_text()):
             files[name].append(path.name)
     assert {name: found for name, found in files.items() if len(found) > 1} == {}
+
+
+def test_fmt_join_has_its_header():
+    """It moved there in fmt 11, which conda-forge has and Debian 12 has not."""
+    folders = ("bench", "cli", "python", "r", "src", "tests")
+    sources = {path: path.read_text() for folder in folders for path in (ROOT / folder).rglob("*.[ch]pp")}
+    assert [path for path, text in sources.items() if "fmt::join" in text and "<fmt/ranges.h>" not in text] == []
