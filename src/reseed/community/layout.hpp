@@ -10,7 +10,7 @@ namespace reseed {
 constexpr std::size_t kLeastNodesToLayOut = 100'000;
 
 /// From this size on, not even the nodes' standings stay in cache.
-constexpr std::size_t kLeastNodesOutOfCache = 250'000;
+constexpr std::size_t kLeastNodesOutOfCache = 500'000;
 
 /// Each node's slot.
 Indices lay_out(const Graph& graph);
