@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-# A view is read in windows of so many places of its file's matrix, zeros included.
-WINDOW = 2**23
+# A view is read in windows of about so many of its file's entries.
+WINDOW = 2**20
 
 
 class Matrix(NamedTuple):
@@ -89,25 +89,30 @@ class ViewedNumbers:
 
 
 def viewed_matrix(whole: Any, cells: Any, genes: Any) -> Matrix | None:
-    """Some cells and genes of a backed matrix. A first pass counts their entries."""
-    if whole.dtype.kind not in "biuf":
-        return None
+    """Some cells and genes of a backed matrix, whose entries a first pass counts. None if the file's lines are wanted
+    in another order, which would read it many times over."""
     cells, genes = np.arange(whole.shape[0])[cells], np.arange(whole.shape[1])[genes]
     by_cell = getattr(whole, "format", None) != "csc"
     lines, others = (cells, genes) if by_cell else (genes, cells)
-    windows = lines // max(1, WINDOW // max(1, whole.shape[by_cell]))
-    runs = np.split(lines, np.flatnonzero(np.diff(windows)) + 1) if len(lines) else []
+    if whole.dtype.kind not in "biuf" or np.any(np.diff(lines) < 0):
+        return None
+    entries = whole.group["data"].size if hasattr(whole, "group") else whole.size
+    step = max(1, WINDOW * whole.shape[not by_cell] // max(1, entries))
+
+    def window(chosen: Any) -> Any:
+        span = slice(int(chosen[0]), int(chosen[-1]) + 1)
+        rows = whole[span] if by_cell else whole[:, span].T
+        return sparse.csr_matrix(rows if sparse.issparse(rows) else plain_numbers(rows))[chosen - span.start][:, others]
 
     @lru_cache(maxsize=8)  # The values are read after the indices.
     def block(number: int) -> Any:
-        run = runs[number]
-        span = slice(int(run.min()), int(run.max()) + 1)
-        rows = whole[span] if by_cell else whole[:, span].T
-        return sparse.csr_matrix(rows if sparse.issparse(rows) else plain_numbers(rows))[run - span.start][:, others]
+        chosen = lines[number * step : (number + 1) * step]
+        windows = np.split(chosen, np.flatnonzero(np.diff(chosen // step)) + 1)
+        return sparse.vstack([window(part) for part in windows], format="csr")
 
-    lengths = [np.diff(block(number).indptr) for number in range(len(runs))]
+    lengths = [np.diff(block(number).indptr) for number in range(math.ceil(len(lines) / step))]
     offsets = np.cumsum(np.concatenate([[0], *lengths]))
-    starts = offsets[np.cumsum([0, *map(len, runs)])]
+    starts = np.append(offsets[:-1:step], offsets[-1])
     values, indices = (ViewedNumbers(block, starts, part) for part in ("data", "indices"))
     return Matrix(len(cells), len(genes), by_cell, values, indices, offsets)
 
