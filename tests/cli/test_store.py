@@ -139,6 +139,18 @@ def test_a_job_that_cannot_fit_is_refused_before_its_matrix_is_read(cli):
     assert "This job needs" in cli.refuses("run", counts, "--memory", "500K")
 
 
+def test_inputs_that_cannot_fit_together_are_refused_before_the_last_is_read(cli):
+    first, second = (
+        cli.simulate("--cells", 1500, "--n-genes", 2000, "--depth", 5000, "--seed", seed)[0] for seed in (1, 2)
+    )
+    with h5py.File(second, "a") as file:
+        file["matrix/indices"][0] = 10**6
+    alone = float(re.search(r"needs about ([\d.]+) MB", cli.refuses("run", second, "--memory", "1M"))[1])
+    memory = ["--memory", f"{round(alone) + 2}M"]
+    assert "is damaged" in cli.refuses("run", second, *memory)
+    assert "This job needs" in cli.refuses("run", first, second, *memory)
+
+
 def test_empty_droplets_do_not_count_against_the_memory(cli):
     counts, _ = cli.simulate("--cells", 300, "--n-genes", 2000, "--depth", 5000)
     with h5py.File(counts, "a") as file:

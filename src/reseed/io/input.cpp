@@ -60,8 +60,17 @@ std::vector<Sample> read_each_sample(std::span<const SampleFiles> found, ReadOpt
     options.stored = false;
     options.expression = true;
     std::vector<Sample> samples;
+    // A folder may hold the same cells several times over, so only an input of one matrix is sure to add to the job.
+    StatedSize sure;
+    bool is_sure = false;
+    options.admit = [&sure, &is_sure, admit = options.admit](const StatedSize& size) {
+        const StatedSize total{sure.entries + size.entries, sure.cells + size.cells};
+        admit(total);
+        if (is_sure) sure = total;
+    };
     for (std::size_t place = 0; place < found.size(); ++place) {
         const SampleFiles& files = found[place];
+        is_sure = std::ranges::count(found, files.input, &SampleFiles::input) == 1;
         try {
             samples.push_back({read_sample(files, options), files});
         } catch (const NoGenes&) {
