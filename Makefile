@@ -94,10 +94,10 @@ python: all $(VENV)
 	$(VENV)/bin/pip install --quiet --no-build-isolation --config-settings=build-dir=build-wheel .
 
 wheel: all $(VENV)
-	rm -rf build/wheel dist/reseed-*.whl
+	rm -rf build/wheel
 	$(VENV)/bin/pip wheel --quiet --no-build-isolation --no-deps --config-settings=build-dir=build-wheel -w build/wheel .
-	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" auditwheel repair -w dist build/wheel/reseed-*.whl
-	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" packaging/wheel_licences.sh dist/reseed-*.whl
+	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" auditwheel repair -w build/wheel/repaired build/wheel/reseed-*.whl
+	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" packaging/wheel_licences.sh build/wheel/repaired/reseed-*.whl dist
 
 packages: wheel
 	@scripts/install_packages.sh packages
