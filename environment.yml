@@ -2,7 +2,6 @@
 name: reseed
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - c-compiler
   - cxx-compiler
