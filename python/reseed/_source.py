@@ -75,7 +75,10 @@ class Source:
             self._adata = data
             self._viewed: dict[str, Matrix | None] = {}
             self._parts: dict[str, Any] = {"raw": raw, **{part: getattr(data, part) for part in ("obs", "var", "uns")}}
-            self._parts.update({part: dict(getattr(data, part)) for part in ("layers", "obsm", "obsp")})
+            for part in ("layers", "obsm", "obsp"):
+                # Newer AnnData lists X as the layer None, and asking for it would load a view.
+                held = getattr(data, part)
+                self._parts[part] = {key: held[key] for key in held if key is not None}
         elif sparse.issparse(data) or isinstance(data, np.ndarray | pd.DataFrame):
             self.counts = to_table(data, self.name, numbered=True)
         elif data is not None:
