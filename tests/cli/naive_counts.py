@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -43,9 +43,12 @@ def fate_in(table, group, whole_clusters):
     exchanged = size + sizes[pieces].sum() - 2 * own[pieces].sum()
     if not whole_clusters and len(pieces) and own[pieces].sum() - own[pieces].max() > exchanged:
         return "split", set()
-    lost = own.drop(match).groupby(table.idxmax()).sum()
-    traded = others[match].sum(axis=1).add(lost, fill_value=0).drop(group, errors="ignore")
-    return "scattered", set(traded.index[(traded == traded.max()) & (traded > 0)])
+    strays, partners = own[own > 0].drop(match), set()
+    for owners in product(*(table.index[table[cluster] == table[cluster].max()] for cluster in strays.index)):
+        lost = strays.groupby(pd.Series(owners, strays.index)).sum()
+        traded = others[match].sum(axis=1).add(lost, fill_value=0).drop(group, errors="ignore")
+        partners |= set(traded.index[(traded == traded.max()) & (traded > 0)]) or {None}
+    return "scattered", set() if partners == {None} else partners
 
 
 class Fates:
