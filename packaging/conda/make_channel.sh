@@ -3,6 +3,7 @@
 set -eu
 cd "$(dirname "$0")/../.."
 command -v rattler-build >/dev/null || { echo "The conda packages need rattler-build, from conda-forge." >&2; exit 1; }
+[ -f build/web/page.html ] || { echo "build/web/page.html is missing; run make first." >&2; exit 1; }
 
 rm -rf build/conda dist/conda
 rattler-build build --recipe packaging/conda --channel conda-forge --output-dir build/conda "$@"

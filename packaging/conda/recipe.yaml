@@ -7,7 +7,10 @@ recipe:
   version: ${{ version }}
 
 source:
-  path: ../..
+  - path: ../..
+  # Bundled by `make`. npm would need the network, and here has none of the user's proxies or certificates.
+  - path: ../../build/web/page.html
+    target_directory: web/prebuilt
 
 about:
   summary: How much of a single-cell clustering is the data, and how much is chance
@@ -29,7 +32,6 @@ outputs:
         - ${{ stdlib('c') }}
         - cmake
         - ninja
-        - nodejs
       host:
         - cli11
         - eigen
