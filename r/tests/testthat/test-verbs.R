@@ -52,6 +52,12 @@ test_that("R's random state is untouched", {
 })
 
 test_that("progress is shown, and an interrupt stops the job and spares the session", {
+  interrupt_self <- function() {
+    tools::pskill(Sys.getpid(), tools::SIGINT)
+    Sys.sleep(1)
+    FALSE
+  }
+  skip_if_not(tryCatch(interrupt_self(), interrupt = function(condition) TRUE), "a background job ignores interrupts")
   withr::local_options(reseed.progress = TRUE)
   folder <- withr::local_tempdir()
   interrupt_at_bar <- function(message) {
