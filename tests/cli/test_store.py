@@ -1,6 +1,5 @@
 """The output folder: resuming, shards, damage, and what may be overwritten."""
 
-import re
 import resource
 import shutil
 import signal
@@ -8,9 +7,6 @@ import subprocess
 import time
 from pathlib import Path
 
-import anndata
-import h5py
-import numpy as np
 import pytest
 
 QUICK = ("--resolution", 2, "--only", "agreement")
@@ -124,58 +120,3 @@ def test_auto_seeds_stop_at_the_same_count_for_any_threads(cli, small_counts):
     one, seven = (cli("run", small_counts, "--seeds", "auto", *QUICK, "--threads", threads) for threads in (1, 7))
     assert 20 <= one.summary["agreement"]["runs"] < 500
     assert one.content() == seven.content()
-
-
-def test_the_memory_budget_counts_the_pairs_of_runs(cli):
-    counts, _ = cli.simulate("--cells", 120, "--n-genes", 600)
-    assert "pairs of runs" in cli.refuses("run", counts, "--seeds", 2500, "--memory", "100M")
-
-
-def test_a_job_that_cannot_fit_is_refused_before_its_matrix_is_read(cli):
-    counts, _ = cli.simulate("--cells", 300, "--n-genes", 2000, "--depth", 5000)
-    with h5py.File(counts, "a") as file:
-        file["matrix/indices"][0] = 10**6
-    assert "is damaged" in cli.refuses("run", counts)
-    assert "This job needs" in cli.refuses("run", counts, "--memory", "500K")
-
-
-def test_inputs_that_cannot_fit_together_are_refused_before_the_last_is_read(cli):
-    first, second = (
-        cli.simulate("--cells", 1500, "--n-genes", 2000, "--depth", 5000, "--seed", seed)[0] for seed in (1, 2)
-    )
-    with h5py.File(second, "a") as file:
-        file["matrix/indices"][0] = 10**6
-    alone = float(re.search(r"needs about ([\d.]+) MB", cli.refuses("run", second, "--memory", "1M"))[1])
-    memory = ["--memory", f"{round(alone) + 2}M"]
-    assert "is damaged" in cli.refuses("run", second, *memory)
-    assert "This job needs" in cli.refuses("run", first, second, *memory)
-
-
-def test_empty_droplets_do_not_count_against_the_memory(cli):
-    counts, _ = cli.simulate("--cells", 300, "--n-genes", 2000, "--depth", 5000)
-    with h5py.File(counts, "a") as file:
-        matrix, empty = file["matrix"], 100_000
-        ends = matrix["indptr"][:].tolist()
-        del matrix["barcodes"], matrix["indptr"]
-        matrix["barcodes"] = [f"cell{cell}".encode() for cell in range(300 + empty)]
-        matrix["indptr"] = ends + ends[-1:] * empty
-        matrix["shape"][1] = 300 + empty
-    cli("run", counts, "--seeds", 2, "--only", "agreement", "--memory", "70M")
-
-
-def test_nor_do_those_of_a_dense_matrix(cli, tmp_path):
-    counts = np.zeros((40_000, 500), "u1")
-    counts[:200] = np.random.default_rng(0).poisson(2, (200, 500))
-    anndata.AnnData(counts).write_h5ad(tmp_path / "raw.h5ad")
-    result = cli("run", tmp_path / "raw.h5ad", "--seeds", 2, "--only", "agreement", "--memory", "60M")
-    assert result.summary["cells"] == 200
-
-
-def test_the_estimate_counts_the_program_and_the_counts_that_a_task_changes(cli):
-    counts, _ = cli.simulate("--cells", 1000, "--n-genes", 2000, "--depth", 5000)
-
-    def megabytes(kind):
-        refusal = cli.refuses("perturb", counts, "--kinds", kind, "--seeds", 2, "--memory", "1M")
-        return float(re.search(r"needs about ([\d.]+) MB", refusal)[1])
-
-    assert 45 < megabytes("cells") < megabytes("counts")

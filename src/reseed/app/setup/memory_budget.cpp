@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reseed/app/spelling.hpp"
 #include "reseed/core/errors.hpp"
 #include "reseed/core/machine.hpp"
 #include "reseed/core/parallel.hpp"
@@ -65,6 +66,12 @@ std::size_t packed_size(const CountMatrix& counts) {
 bool changes_genes_or_counts(const Options& options) {
     return std::ranges::any_of(
         options.kinds, [](Perturbation kind) { return kind == Perturbation::genes || kind == Perturbation::counts; });
+}
+
+bool asks_for_harmony(const Options& options) {
+    const auto given = options.settings.find("integrate");
+    return given != options.settings.end() &&
+           std::ranges::count(given->second, Json(name_of(Integration::harmony))) > 0;
 }
 
 /// QC and the markers make a second copy. A task that embeds copies the variable genes, which may be most of the
@@ -143,7 +150,7 @@ void require_memory_for(const StatedSize& size, const Options& options) {
                       .is_read = false,
                       .runs = options.seeds.size(),
                       .k = given == options.settings.end() ? kLeastUsualK : given->second.back().get<std::size_t>(),
-                      .integrates = !options.batches.empty() && !options.was_given("integrate"),
+                      .integrates = asks_for_harmony(options),
                       .embeds_anew = options.changes_data() && !is_stored,
                       .repacks = changes_genes_or_counts(options)};
     graphs_that_fit(job, options.seeds.size(), options);
