@@ -39,3 +39,11 @@ def test_fmt_join_has_its_header():
     folders = ("bench", "cli", "python", "r", "src", "tests")
     sources = {path: path.read_text() for folder in folders for path in (ROOT / folder).rglob("*.[ch]pp")}
     assert [path for path, text in sources.items() if "fmt::join" in text and "<fmt/ranges.h>" not in text] == []
+
+
+def test_labels_do_not_depend_on_the_system_mathematics():
+    """Its last digits differ between processors. core/elementary.hpp has functions that do not."""
+    call = re.compile(r"std::(exp|log)(2|10|m1|1p)?\(")
+    layers = ("io", "pipeline", "community", "experiment", "app/input", "app/setup")
+    sources = [path for layer in layers for path in (ROOT / "src/reseed" / layer).rglob("*.[ch]pp")]
+    assert [path.name for path in sources if call.search(path.read_text())] == ["simulate.cpp"]

@@ -7,6 +7,7 @@
 #include <optional>
 #include <tuple>
 
+#include "reseed/core/elementary.hpp"
 #include "reseed/core/errors.hpp"
 #include "reseed/core/words.hpp"
 #include "reseed/io/headings.hpp"
@@ -78,11 +79,12 @@ bool are_mostly_whole(std::span<const std::span<const float>> cells) {
 
 /// Whether most cells are log(1 + factor × count): their two lowest values then stand for counts of 1 and 2.
 bool are_logs_of_counts(std::span<const std::span<const float>> cells, double log_of_base) {
+    const auto unlogged = [&](double value) { return portable::exp(value * log_of_base) - 1; };
     const auto is_log = [&](std::span<const float> values) {
         const float lowest = std::ranges::min(values);
         float second = kHighestLog;
         for (const float value : values) second = value > lowest ? std::min(second, value) : second;
-        return std::abs(std::expm1(second * log_of_base) / std::expm1(lowest * log_of_base) - 2) < 0.01;
+        return std::abs(unlogged(second) / unlogged(lowest) - 2) < 0.01;
     };
     return 2 * static_cast<std::size_t>(std::ranges::count_if(cells, is_log)) > cells.size();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reseed/core/elementary.hpp"
 #include "reseed/core/errors.hpp"
 #include "reseed/core/parallel.hpp"
 #include "reseed/io/names.hpp"
@@ -52,7 +53,7 @@ Numbers size_factors_of(const Candidate& logs, const Dataset& dataset) {
             const auto own = counted.genes_of(cell);
             const auto found = std::ranges::lower_bound(own, gene);
             if (found == own.end() || *found != gene) continue;
-            factors[cell] = std::expm1(static_cast<double>(logged.values_of(cell).front())) /
+            factors[cell] = (portable::exp(static_cast<double>(logged.values_of(cell).front())) - 1) /
                             counted.values_of(cell)[found - own.begin()];
         }
     });

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "reseed/core/elementary.hpp"
 #include "reseed/core/parallel.hpp"
 #include "reseed/io/names.hpp"
 
@@ -141,7 +142,7 @@ bool depths_are_unrelated(const KeyedSample& first, const KeyedSample& second, c
         Numbers depths;
         depths.reserve(pairs.size());
         for (const auto& pair : pairs)
-            depths.push_back(std::log(static_cast<double>(sample.matrix().entries_of(pair.*side))));
+            depths.push_back(portable::log(static_cast<double>(sample.matrix().entries_of(pair.*side))));
         const double mean = std::accumulate(depths.begin(), depths.end(), 0.0) / static_cast<double>(depths.size());
         for (double& depth : depths) depth -= mean;
         return depths;

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "reseed/core/elementary.hpp"
 #include "reseed/core/parallel.hpp"
 #include "reseed/pipeline/harmony/kmeans.hpp"
 #include "reseed/pipeline/harmony/products.hpp"
@@ -55,7 +56,7 @@ double mean_coordinate_variance(const Rows& points) {
 }  // namespace
 
 Rows greedy_start(const Rows& points, std::size_t clusters, Stream& stream) {
-    const std::size_t trials = 2 + static_cast<std::size_t>(std::log(static_cast<double>(clusters)));
+    const std::size_t trials = 2 + static_cast<std::size_t>(portable::log(static_cast<double>(clusters)));
     const std::size_t draws_each = 1 + (clusters - 1) * trials;
     std::vector<double> draws(kAttempts * draws_each);
     for (double& draw : draws) draw = stream.real();
