@@ -4,7 +4,6 @@
 #include <numbers>
 
 #include "reseed/pipeline/harmony/memberships.hpp"
-#include "reseed/pipeline/search/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reseed/pipeline/harmony/memberships_simd.cpp"

@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "reseed/pipeline/harmony/products.hpp"
-#include "reseed/pipeline/search/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reseed/pipeline/harmony/products_simd.cpp"

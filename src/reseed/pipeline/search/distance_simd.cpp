@@ -2,7 +2,6 @@
 #include <limits>
 
 #include "reseed/pipeline/search/distance.hpp"
-#include "reseed/pipeline/search/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reseed/pipeline/search/distance_simd.cpp"

@@ -1,5 +1,4 @@
 #include "reseed/pipeline/search/own_leaves.hpp"
-#include "reseed/pipeline/search/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reseed/pipeline/search/own_leaves_simd.cpp"

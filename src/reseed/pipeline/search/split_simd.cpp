@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "reseed/pipeline/search/split.hpp"
-#include "reseed/pipeline/search/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reseed/pipeline/search/split_simd.cpp"

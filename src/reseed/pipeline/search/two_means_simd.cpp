@@ -2,7 +2,6 @@
 #include <span>
 #include <utility>
 
-#include "reseed/pipeline/search/targets.hpp"
 #include "reseed/pipeline/search/two_means.hpp"
 
 #undef HWY_TARGET_INCLUDE
