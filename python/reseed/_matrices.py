@@ -89,12 +89,12 @@ class ViewedNumbers:
 
 
 def viewed_matrix(whole: Any, cells: Any, genes: Any) -> Matrix | None:
-    """Some cells and genes of a backed matrix, whose entries a first pass counts. None if the file's lines are wanted
-    in another order, which would read it many times over."""
+    """Some cells and genes of a backed matrix, whose entries a first pass counts. If the file's lines are wanted
+    in another order, they are loaded, as windows would read the file many times over."""
     cells, genes = np.arange(whole.shape[0])[cells], np.arange(whole.shape[1])[genes]
     by_cell = getattr(whole, "format", None) != "csc"
     lines, others = (cells, genes) if by_cell else (genes, cells)
-    if whole.dtype.kind not in "biuf" or np.any(np.diff(lines) < 0):
+    if whole.dtype.kind not in "biuf":
         return None
     entries = whole.group["data"].size if hasattr(whole, "group") else whole.size
     step = max(1, WINDOW * whole.shape[not by_cell] // max(1, entries))
@@ -104,11 +104,18 @@ def viewed_matrix(whole: Any, cells: Any, genes: Any) -> Matrix | None:
         rows = whole[span] if by_cell else whole[:, span].T
         return sparse.csr_matrix(rows if sparse.issparse(rows) else plain_numbers(rows))[chosen - span.start][:, others]
 
+    def load(ascending: Any) -> Any:
+        windows = np.split(ascending, np.flatnonzero(np.diff(ascending // step)) + 1)
+        return sparse.vstack([window(part) for part in windows], format="csr")
+
+    if np.any(np.diff(lines) < 0):
+        ascending, places = np.unique(lines, return_inverse=True)
+        rows = load(ascending)[places]
+        return to_matrix(rows if by_cell else rows.T)
+
     @lru_cache(maxsize=8)  # The values are read after the indices.
     def block(number: int) -> Any:
-        chosen = lines[number * step : (number + 1) * step]
-        windows = np.split(chosen, np.flatnonzero(np.diff(chosen // step)) + 1)
-        return sparse.vstack([window(part) for part in windows], format="csr")
+        return load(lines[number * step : (number + 1) * step])
 
     lengths = [np.diff(block(number).indptr) for number in range(math.ceil(len(lines) / step))]
     offsets = np.cumsum(np.concatenate([[0], *lengths]))

@@ -124,6 +124,5 @@ class Source:
         if path not in self._viewed:
             # The view's own X would load it all. AnnData has no public name for what a view is of.
             holder, genes = (view._adata_ref, view._vidx) if path == "X" else (view._adata_ref.raw, slice(None))
-            streamed = None if holder is None else viewed_matrix(holder.X, view._oidx, genes)
-            self._viewed[path] = streamed or to_matrix(self._find(path))
+            self._viewed[path] = None if holder is None else viewed_matrix(holder.X, view._oidx, genes)
         return self._viewed[path]

@@ -199,8 +199,9 @@ def test_a_view_of_a_backed_matrix_is_read_in_windows(layout, layer, tmp_path, m
 
     expect_same(np.s_[np.arange(200) % 50 > 15, :])
     expect_same(np.s_[10:190:2, np.arange(400) % 9 > 0])
-    assert 0 < max(sizes) < 4000
     expect_same(np.s_[random_numbers.permutation(200)[:150], :])
+    expect_same(np.s_[:, random_numbers.permutation(400)[:350]])
+    assert 0 < max(sizes) < 4000
 
 
 def test_a_backed_matrix_is_read_in_whole_chunks(tmp_path, monkeypatch):
