@@ -94,7 +94,7 @@ python: all $(VENV)
 	$(VENV)/bin/pip install --quiet --no-build-isolation --config-settings=build-dir=build-wheel .
 
 wheel: all $(VENV)
-	rm -rf build/wheel
+	rm -rf build/wheel dist/reseed-*.whl
 	$(VENV)/bin/pip wheel --quiet --no-build-isolation --no-deps --config-settings=build-dir=build-wheel -w build/wheel .
 	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" auditwheel repair -w build/wheel/repaired build/wheel/reseed-*.whl
 	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" packaging/wheel_licences.sh build/wheel/repaired/reseed-*.whl dist
