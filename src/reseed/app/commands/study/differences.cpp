@@ -19,7 +19,7 @@ constexpr std::array<NamedInput, 6> kNamedInputs{{{"subset", ""},
                                                   {"graph", "graph"}}};
 
 /// Null if there is none. It makes no copy, since every pair of results is compared.
-const Json& entry_of(const Json& object, const std::string& key) {
+const Json& entry_of(const Json& object, std::string_view key) {
     static const Json none;
     const auto found = object.find(key);
     return found == object.end() ? none : *found;
