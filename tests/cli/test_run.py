@@ -32,7 +32,7 @@ def test_cii_is_one_less_the_median_ari(result):
     assert result.summary["agreement"]["cii"] == pytest.approx(expected, abs=1e-12)
 
 
-@pytest.mark.parametrize("how", [("--threads", 1), ("--threads", 7), ("--threads", 7, "--memory", "56M")])
+@pytest.mark.parametrize("how", [("--threads", 1), ("--threads", 7), ("--threads", 7, "--memory", "110M")])
 def test_threads_and_memory_change_nothing(cli, small_counts, result, how):
     assert cli("run", small_counts, "--seeds", 8, "--resolution", 2, *how).content() == result.content()
 

@@ -272,7 +272,7 @@ Dataset read_count_table(NumberTable table, std::string_view source, const ReadO
     if (!options.expression) return dataset;
     Genes genes = choose_genes(features_named(names_or_numbers(columns, "gene", source, dataset.notices)), "", source,
                                dataset.notices);
-    options.admit(stated_size(stored, source));
+    options.admit(stated_size(stored, source, genes.columns.size()));
     CountMatrix matrix = to_counts(stored, source, select(columns.places, genes.columns));
     matrix = select_cells(matrix, rows.places);
     refuse_false_cells(dataset.cells, matrix, source);

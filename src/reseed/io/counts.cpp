@@ -205,7 +205,7 @@ void load_candidate(Dataset& dataset, const JudgedCandidate& judged, const ReadO
                          judged.source, in_quotes(dataset.cells.front()), in_quotes(features.names.front()));
     }
     Genes genes = choose_genes(std::move(features), "", judged.source, dataset.notices);
-    options.admit(stated_size(stored, judged.source));
+    options.admit(stated_size(stored, judged.source, genes.columns.size()));
     set_expression(dataset, to_counts(stored, judged.source, genes.columns), std::move(genes.names), judged.source);
     if (dataset.expression) dataset.expression->ids = std::move(genes.ids);
 }

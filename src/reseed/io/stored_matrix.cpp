@@ -92,14 +92,18 @@ StatedSize stated_size(std::size_t cells, std::size_t entries) {
     return {entries, entries / kEntriesOfSureCell >= cells ? cells : 0};
 }
 
-StatedSize stated_size(const StoredMatrix& stored, std::string_view source) {
+StatedSize stated_size(const StoredMatrix& stored, std::string_view source, std::size_t genes) {
     const CheckedMatrix input(stored, source);
     if (!stored.indices) return {};  // Any row may be an empty droplet.
     const Offsets& offsets = input.offsets();
     if (!stored.by_cell) return stated_size(stored.cells, offsets.back());
-    StatedSize size{offsets.back()};
-    for (std::size_t cell = 0; cell < stored.cells; ++cell)
-        size.cells += offsets[cell + 1] - offsets[cell] >= kEntriesOfSureCell ? 1 : 0;
+    StatedSize size;
+    for (std::size_t cell = 0; cell < stored.cells; ++cell) {
+        const std::size_t all = offsets[cell + 1] - offsets[cell];
+        const std::size_t entries = all - std::min(all, stored.columns - genes);
+        size.entries += entries;
+        size.cells += entries >= kEntriesOfSureCell ? 1 : 0;
+    }
     return size;
 }
 

@@ -30,7 +30,8 @@ struct StoredMatrix {
 
 /// Where only the totals are known. Shallow cells cannot be told from empty droplets then, and none are counted.
 StatedSize stated_size(std::size_t cells, std::size_t entries);
-StatedSize stated_size(const StoredMatrix& stored, std::string_view source);
+/// Of which only so many `genes` are read. The other columns, such as peaks, may hold most of the entries.
+StatedSize stated_size(const StoredMatrix& stored, std::string_view source, std::size_t genes);
 
 /// Repeated entries are summed. Given `genes` (ascending), only those columns are kept.
 /// In neither layout is the matrix ever held unpacked.

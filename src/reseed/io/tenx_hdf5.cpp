@@ -63,7 +63,7 @@ Dataset read_tenx_hdf5(const Hdf5Node& root, const ReadOptions& options) {
     check_name_count(features.names.size(), stored.columns, "feature", source);
     Genes genes =
         choose_genes(std::move(features), group.find("features") ? options.genome : "", source, dataset.notices);
-    options.admit(stated_size(stored, source));
+    options.admit(stated_size(stored, source, genes.columns.size()));
     set_counts(dataset, to_counts(stored, source, genes.columns), std::move(genes.names), source);
     dataset.expression->ids = std::move(genes.ids);
     return dataset;

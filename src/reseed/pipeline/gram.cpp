@@ -177,6 +177,11 @@ MatrixProduct gram_product(const PcaOperator& matrix) {
     return [gram = std::move(sums).finish()](std::span<const double> x) { return gram.multiply(x); };
 }
 
+std::size_t gram_memory(std::size_t genes, double density) {
+    const auto most_common = static_cast<std::size_t>(std::min(1.0, density / kCommonShare) * genes);
+    return sizeof(double) * genes * (genes / 2 + most_common);
+}
+
 MatrixProduct two_step_product(const PcaOperator& matrix) {
     return [rows = matrix.rows(0, matrix.cells)](std::span<const double> x) {
         return ordered_sums<double>(rows.size(), kProductParts, x.size(), [&](std::size_t row, double* sums) {

@@ -20,11 +20,13 @@ Buffer<double> with_shift(const PcaOperator& matrix, std::span<const double> x) 
     return extended;
 }
 
+bool has_few_entries(std::size_t genes, std::size_t nonzeros) { return 16 * nonzeros < genes * genes; }
+
 // The largest eigenpairs of ZᵀZ.
 Eigenpairs principal_axes(const PcaOperator& matrix, std::size_t components) {
     const std::size_t genes = matrix.genes;
-    const bool few_entries = 16 * matrix.nonzeros < genes * genes;
-    const MatrixProduct sparse_part = few_entries ? two_step_product(matrix) : gram_product(matrix);
+    const MatrixProduct sparse_part =
+        has_few_entries(genes, matrix.nonzeros) ? two_step_product(matrix) : gram_product(matrix);
     const auto multiply = [&](std::span<const double> x) {
         Numbers product = sparse_part(with_shift(matrix, x));
         for (std::size_t term = 0; term < matrix.shifts.size(); ++term) {
@@ -71,6 +73,12 @@ PcaResult compute_pca(const PcaOperator& matrix, std::size_t components) {
     PcaResult result{.scores = project_cells(matrix, axes.vectors)};
     for (const double value : axes.values) result.deviations.push_back(std::sqrt(value / (matrix.cells - 1)));
     return result;
+}
+
+std::size_t pca_memory(std::size_t cells, std::size_t genes, double density) {
+    constexpr std::size_t kBytesPerEntry = 24;  // A column and a value, in lists that grow by doubling.
+    const auto nonzeros = static_cast<std::size_t>(density * cells * genes);
+    return has_few_entries(genes, nonzeros) ? kBytesPerEntry * nonzeros : gram_memory(genes, density);
 }
 
 }  // namespace reseed

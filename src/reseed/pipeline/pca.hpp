@@ -15,4 +15,7 @@ struct PcaResult {
 /// Gives fewer than `components` if that is more than the rank of Z. There must be at least one gene.
 PcaResult compute_pca(const PcaOperator& matrix, std::size_t components);
 
+/// About the most bytes that it holds besides the scores, if this share of Z's counts is not zero.
+std::size_t pca_memory(std::size_t cells, std::size_t genes, double density);
+
 }  // namespace reseed

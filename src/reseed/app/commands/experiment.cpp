@@ -160,12 +160,12 @@ void run_experiment(const Work& work) {
     setup.roster = Roster(setup.data.cells);
     choose_start(setup, result);
     check_named_columns(setup.data, options);
-    const Lanes most_in_flight = graphs_within_budget(setup);
+    const Breadth breadth = breadth_within_budget(setup);
     prepare_stages(setup, result);
     record_input(setup, result);
     release_unused_counts(setup);
 
-    std::optional<Runner> runner(std::in_place, *setup.early, RunnerOptions{most_in_flight, request.scheduler});
+    std::optional<Runner> runner(std::in_place, *setup.early, RunnerOptions{breadth.graphs, request.scheduler});
     if (options.auto_seeds) settle_seeds(setup, *runner, result);
     const Plans plans(setup, result);
     runner->execute(runs_of_shard(distinct_runs(plans.all()), options.shard.value_or(Shard())));
@@ -187,7 +187,8 @@ void run_experiment(const Work& work) {
     gather_changed(subsamples, evidence.changed);
     for (const auto& [stage, alone] : sources) evidence.sources[stage] = alone.judged().partitions();
     evidence.untested = untested_causes(setup, plans.all());
-    options.design().analyse(setup, runs.judged(), std::move(evidence), result);
+    with_threads(breadth.analysis_threads,
+                 [&] { work.options.design().analyse(setup, runs.judged(), std::move(evidence), work.result); });
     complete_cells(setup, result);
     record_labels(setup, std::move(runs.made), result);
 }

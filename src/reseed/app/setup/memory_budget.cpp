@@ -1,6 +1,7 @@
 #include "reseed/app/setup/memory_budget.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "reseed/app/spelling.hpp"
 #include "reseed/core/errors.hpp"
@@ -9,11 +10,13 @@
 #include "reseed/core/row_packing.hpp"
 #include "reseed/core/shelf.hpp"
 #include "reseed/core/words.hpp"
+#include "reseed/pipeline/pca.hpp"
 
 namespace reseed {
 namespace {
 
 constexpr std::size_t kProgramBytes = 45'000'000;  // The code, its libraries and the buffers of any job.
+constexpr std::size_t kThreadBytes = 4'000'000;    // Its stack, and what its heap holds on to.
 
 // Bytes a cell, rounded up from measured peaks.
 constexpr std::size_t kSharedBytes = 900;      // Name, scores, embedding, and what the searches share.
@@ -21,10 +24,14 @@ constexpr std::size_t kBytesPerRun = 8;        // A label in the runs, and in th
 constexpr std::size_t kForestBytes = 200;      // In each task.
 constexpr std::size_t kBytesPerNeighbor = 40;  // Its share of a graph and of the clustering's scratch, in each task.
 
+// Leiden keeps each edge in both directions and in double precision. Seurat's graph has more edges than scanpy's.
+constexpr std::size_t kLeidenBytesPerNeighbor = 90;
+constexpr std::size_t kLeidenBytesPerSnnNeighbor = 190;
+
 constexpr std::size_t kHarmonyBytes = 2600;  // Soft assignments and corrected PCs, in each task.
 constexpr std::size_t kBytesPerPair = 80;    // Not a cell: the scores of two runs, as they are computed and written.
 
-constexpr std::size_t kEmbeddingBytes = 400;  // The PCs of changed data, in each task.
+constexpr std::size_t kEmbeddingBytes = 400;  // The PCs of another setting, or of changed data in each task.
 constexpr std::size_t kLeastUsualK = 15;
 
 std::size_t most_runs(const Setup& setup) {
@@ -46,7 +53,35 @@ struct JobSize {
     bool integrates;
     bool embeds_anew;
     bool repacks;  ///< Each task changes the counts themselves.
+
+    // Before the counts are read, these are the least that they can be.
+    bool analyses_counts = false;
+    std::size_t bytes_per_neighbor = kBytesPerNeighbor;
+    std::size_t pca = 0;  ///< The bytes of the largest.
+    std::size_t further_embeddings = 0;
 };
+
+std::size_t bytes_per_neighbor(const Run& run) {
+    if (run.cluster.algorithm != Algorithm::leiden) return kBytesPerNeighbor;
+    return run.graph.weights == EdgeWeights::snn ? kLeidenBytesPerSnnNeighbor : kLeidenBytesPerNeighbor;
+}
+
+/// Takes the costliest of each setting.
+void add_settings(const Setup& setup, JobSize& job) {
+    std::set<Run> embeddings;
+    for (const Run& run : setup.grid.points()) {
+        job.bytes_per_neighbor = std::max(job.bytes_per_neighbor, bytes_per_neighbor(run));
+        if (setup.origin.start != Start::counts) continue;
+        const CountMatrix& counts = setup.data.expression->matrix;
+        const std::size_t genes =
+            run.gene_list > 0 ? setup.gene_lists.at(run.gene_list - 1).value.size() : run.embed.n_genes;
+        const double density =
+            static_cast<double>(counts.entries()) / std::max<std::size_t>(counts.cells() * counts.genes(), 1);
+        job.pca = std::max(job.pca, pca_memory(job.cells, std::min(genes, counts.genes()), density));
+        embeddings.insert(EarlyStages::early_part(run));
+        job.further_embeddings = embeddings.size() - 1;
+    }
+}
 
 /// Judged by a few hundred cells.
 std::size_t packed_size(const CountMatrix& counts) {
@@ -94,37 +129,49 @@ std::size_t memory_of_strips(std::size_t entries) {
            std::min(thread_count(), kMostStrips) * std::min(entries / 4, kMostStripBytes);
 }
 
-/// At most one for each thread.
-std::size_t graphs_that_fit(const JobSize& job, std::size_t seeds, const Options& options) {
+/// The split test unpacks the counts of up to 1,500 cells, beside the residuals of 500 genes.
+std::size_t memory_of_analysis_thread(const JobSize& job) {
+    const std::size_t depth = job.entries / std::max<std::size_t>(job.cells, 1);
+    return job.analyses_counts ? std::min<std::size_t>(job.cells, 1500) * (depth + 500) * sizeof(double) : 0;
+}
+
+Breadth breadth_that_fits(const JobSize& job, std::size_t seeds, const Options& options) {
     const std::size_t pairs = seeds * (seeds - 1) / 2;
     const std::size_t integration = job.integrates ? job.cells * kHarmonyBytes : 0;
     const std::size_t shared =
-        kProgramBytes + job.cells * (kSharedBytes + kBytesPerRun * job.runs) + pairs * kBytesPerPair + integration / 2;
-    const std::size_t task = job.cells * (kForestBytes + kBytesPerNeighbor * std::min(job.k, job.cells) +
-                                          (job.embeds_anew ? kEmbeddingBytes : 0)) +
-                             integration;
+        kProgramBytes + thread_count() * kThreadBytes + pairs * kBytesPerPair + integration / 2 +
+        job.cells * (kSharedBytes + kBytesPerRun * job.runs + kEmbeddingBytes * job.further_embeddings);
+    const std::size_t graph = job.cells * (kForestBytes + job.bytes_per_neighbor * std::min(job.k, job.cells));
+    const std::size_t task =
+        integration + (job.embeds_anew ? job.cells * kEmbeddingBytes + std::max(job.pca, graph) : graph);
     const std::size_t disk_room = shelf_disk_room();
-    const auto needed = [&](std::size_t tasks) {
-        return shared + memory_of_counts(job, tasks, disk_room) + std::max(tasks * task, memory_of_strips(job.entries));
+    // Reading, the PCA, the runs and the analyses come one after another.
+    const auto needed = [&](std::size_t tasks, std::size_t threads) {
+        return shared + memory_of_counts(job, tasks, disk_room) +
+               std::max(
+                   {memory_of_strips(job.entries), job.pca, tasks * task, threads * memory_of_analysis_thread(job)});
     };
     const std::size_t budget = options.memory == 0 ? available_memory() : options.memory;
-    if (needed(1) > budget) {
+    if (const std::size_t least = needed(1, 1); least > budget) {
         throw InputError(
-            "This job needs about {} of memory ({} for the program, the data, the labels and the pairs of runs, {} for "
-            "each graph in flight), but {} {}.",
-            byte_size(needed(1)), byte_size(needed(1) - task), byte_size(task),
+            "This job needs {} {} of memory ({} for the program on {}, the data, the labels and the pairs of runs, {} "
+            "for each graph in flight), but {} {}.",
+            job.is_read ? "about" : "at least", byte_size(least), byte_size(least - task),
+            counted(thread_count(), "thread"), byte_size(task),
             options.memory == 0 ? "the process may use" : "--memory allows", byte_size(budget));
     }
     std::size_t tasks = 1;
-    while (tasks < thread_count() && needed(tasks + 1) <= budget) ++tasks;
-    return tasks;
+    std::size_t threads = 1;
+    while (tasks < thread_count() && needed(tasks + 1, 1) <= budget) ++tasks;
+    while (threads < thread_count() && needed(1, threads + 1) <= budget) ++threads;
+    return {tasks == thread_count() ? 0 : tasks, threads};
 }
 
 }  // namespace
 
-std::size_t graphs_within_budget(const Setup& setup) {
+Breadth breadth_within_budget(const Setup& setup) {
     const Options& options = setup.options;
-    const JobSize job{
+    JobSize job{
         .cells = setup.origin.cells,
         .entries = setup.data.expression ? setup.data.expression->matrix.entries() : 0,
         .packed = setup.data.expression ? packed_size(setup.data.expression->matrix) : 0,
@@ -133,27 +180,28 @@ std::size_t graphs_within_budget(const Setup& setup) {
         .k = setup.grid.axis("k").values.back(),
         .integrates = setup.integrates(),
         .embeds_anew = (options.changes_data() || !setup.origin.filters.empty()) && setup.origin.start == Start::counts,
-        .repacks = changes_genes_or_counts(options) || !setup.origin.filters.empty()};
-    const std::size_t graphs = graphs_that_fit(job, setup.seeds.size(), options);
-    return graphs >= thread_count() ? 0 : graphs;
+        .repacks = changes_genes_or_counts(options) || !setup.origin.filters.empty(),
+        .analyses_counts = setup.data.expression && options.needs(&Part::reads_expression)};
+    add_settings(setup, job);
+    return breadth_that_fits(job, setup.seeds.size(), options);
 }
 
 void require_memory_for(const StatedSize& size, const Options& options) {
-    // Which cells these leave is not known yet.
+    if (!options.design().makes_runs()) return;
+    // Which cells these leave is not known yet, but all are read.
     const bool picks_cells = !options.subset.empty() || !options.embeddings.empty() || !options.graph.empty();
-    if (!options.design().makes_runs() || picks_cells) return;
     const auto given = options.settings.find("k");
     const bool is_stored = options.design().audits() || !options.key.empty();
-    const JobSize job{.cells = size.cells,
+    const JobSize job{.cells = picks_cells ? 0 : size.cells,
                       .entries = size.entries,
                       .packed = size.entries * kLeastPackedBytes,
                       .is_read = false,
                       .runs = options.seeds.size(),
                       .k = given == options.settings.end() ? kLeastUsualK : given->second.back().get<std::size_t>(),
                       .integrates = asks_for_harmony(options),
-                      .embeds_anew = options.changes_data() && !is_stored,
+                      .embeds_anew = options.changes_data() && !is_stored && !picks_cells,
                       .repacks = changes_genes_or_counts(options)};
-    graphs_that_fit(job, options.seeds.size(), options);
+    breadth_that_fits(job, options.seeds.size(), options);
 }
 
 }  // namespace reseed

@@ -6,9 +6,14 @@
 
 namespace reseed {
 
-/// How many graphs may be worked on at once within `--memory`; 0 if every thread may have its own.
-/// Throws `InputError`, with an estimate, if not even one fits.
-std::size_t graphs_within_budget(const Setup& setup);
+/// How much may be worked on at once within `--memory`.
+struct Breadth {
+    std::size_t graphs;  ///< 0 if every thread may have its own.
+    std::size_t analysis_threads;
+};
+
+/// Throws `InputError`, with an estimate, if not even one graph and one thread fit.
+Breadth breadth_within_budget(const Setup& setup);
 
 /// The same refusal before the matrix is read, for the least that a job on it can need.
 void require_memory_for(const StatedSize& size, const Options& options);
