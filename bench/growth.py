@@ -76,13 +76,9 @@ def cases(args: argparse.Namespace) -> dict[str, tuple[int, Callable[[Path, int]
 
 
 def cpu_and_memory(args: argparse.Namespace, make: Callable[[Path, int], Words], size: int) -> tuple[float, float]:
-    """By GNU time, since the peak that Linux reports for a child of this process is at least this process's own."""
     with tempfile.TemporaryDirectory() as folder:
-        usage = Path(folder, "usage")
-        command = [args.reseed, *make(Path(folder), size), "-o", Path(folder, "out"), "--threads", args.cores]
-        measure("time", "-f", "%U %S %M", "-o", usage, *command)
-        user, system, kibibytes = map(float, usage.read_text().split())
-    return user + system, kibibytes * 1024 / 1e6
+        cost = measure(args.reseed, *make(Path(folder), size), "-o", Path(folder, "out"), "--threads", args.cores)
+    return cost.cpu_seconds, cost.peak_mb
 
 
 def main() -> None:

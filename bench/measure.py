@@ -17,6 +17,7 @@ HERE = Path(__file__).parent
 @dataclass
 class Cost:
     seconds: float
+    cpu_seconds: float
     peak_mb: float  # Of the largest single process.
 
     def __str__(self) -> str:
@@ -31,17 +32,19 @@ def options_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def measure(*command: object) -> Cost:
-    """BLAS gets one thread, since every peer already runs a process a core."""
-    with tempfile.TemporaryFile("w+") as log:
+    """By GNU time, since the peak that Linux reports for a child of this process is at least this process's own.
+    BLAS gets one thread, since every peer already runs a process a core."""
+    environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    with tempfile.TemporaryFile("w+") as log, tempfile.NamedTemporaryFile("r") as usage:
+        timed = ["time", "-f", "%U %S %M", "-o", usage.name, *map(str, command)]
         start = time.perf_counter()
-        environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=environment)
-        _, status, usage = os.wait4(process.pid, 0)
+        status = subprocess.call(timed, stdout=log, stderr=log, env=environment)
         seconds = time.perf_counter() - start
         if status != 0:
             log.seek(0)
             sys.exit(f"{command[0]} failed:\n{log.read()}")
-    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+        user, system, kibibytes = map(float, usage.read().split())
+    return Cost(seconds, user + system, kibibytes * 1024 / 1e6)
 
 
 def measure_reseed(args: argparse.Namespace, *words: object) -> tuple[Cost, dict[str, Any]]:
