@@ -30,7 +30,7 @@ def limit_and_peak(cli, folder, *words):
 
 def test_the_memory_budget_counts_the_pairs_of_runs(cli):
     counts, _ = cli.simulate("--cells", 120, "--n-genes", 600)
-    assert "pairs of runs" in cli.refuses("run", counts, "--seeds", 2500, "--memory", "100M")
+    assert "pairs of runs" in cli.refuses("run", counts, "--seeds", 2500, "--threads", 2, "--memory", "100M")
 
 
 def test_a_job_that_cannot_fit_is_refused_before_its_matrix_is_read(cli):
@@ -77,9 +77,9 @@ def test_the_estimate_counts_the_program_and_the_counts_that_a_task_changes(cli)
     counts, _ = cli.simulate("--cells", 1000, "--n-genes", 2000, "--depth", 5000)
 
     def megabytes(kind):
-        return megabytes_needed(cli, "perturb", counts, "--kinds", kind, "--seeds", 2, "--memory", "1M")
+        return megabytes_needed(cli, "perturb", counts, "--kinds", kind, "--seeds", 2, "--threads", 1, "--memory", "1M")
 
-    assert 45 < megabytes("cells") < megabytes("counts")
+    assert 49 < megabytes("cells") < megabytes("counts")
 
 
 @pytest.fixture(scope="module")
@@ -134,10 +134,16 @@ def test_reading_counts_though_few_cells_are_kept(cli):
 
 
 def test_peaks_do_not_count_against_the_memory(cli):
-    counts, _ = cli.simulate("--cells", 3000, "--n-genes", 3000, "--depth", 20_000)
-    words = "run", counts, "--seeds", 2, "--memory", "1M"
+    counts, _ = cli.simulate("--cells", 3000, "--n-genes", 3000, "--depth", 50_000)
+    words = "run", counts, "--seeds", 2, "--threads", 1, "--memory", "1M"
     as_genes = megabytes_needed(cli, *words)
     with h5py.File(counts, "a") as file:
         del file["matrix/features/feature_type"]
-        file["matrix/features/feature_type"] = [b"Gene Expression"] * 300 + [b"Peaks"] * 2700
-    assert megabytes_needed(cli, *words) < as_genes - 20
+        file["matrix/features/feature_type"] = [b"Gene Expression"] * 1500 + [b"Peaks"] * 1500
+    assert 55 < megabytes_needed(cli, *words) < as_genes - 15
+
+
+def test_a_pca_on_the_genes_within_cutoffs_counts_like_any_other(cli):
+    counts, _ = cli.simulate("--cells", 600, "--n-genes", 2500, "--depth", 5000)
+    words = "run", counts, "--pipeline", "scanpy", "--gene-flavor", "seurat", "--threads", 1, "--memory", "70M"
+    assert megabytes_needed(cli, *words, "--n-genes", 0) == megabytes_needed(cli, *words, "--n-genes", 2000)

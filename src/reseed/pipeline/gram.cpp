@@ -178,8 +178,9 @@ MatrixProduct gram_product(const PcaOperator& matrix) {
 }
 
 std::size_t gram_memory(std::size_t genes, double density) {
-    const auto most_common = static_cast<std::size_t>(std::min(1.0, density / kCommonShare) * genes);
-    return sizeof(double) * genes * (genes / 2 + most_common);
+    constexpr double kDensityOfCommon = 0.4;  // In real counts it is higher, and so they are fewer.
+    const auto common = static_cast<std::size_t>(std::min(1.0, density / kDensityOfCommon) * genes);
+    return sizeof(double) * genes * (genes / 2 + common);
 }
 
 MatrixProduct two_step_product(const PcaOperator& matrix) {

@@ -10,7 +10,7 @@ namespace reseed {
 /// Holds RᵀR: genes² memory, and products whose cost does not grow with the cells.
 MatrixProduct gram_product(const PcaOperator& matrix);
 
-/// The most bytes that it holds, if this share of R's entries is not zero.
+/// About the bytes that it holds, if this share of R's entries is not zero.
 std::size_t gram_memory(std::size_t genes, double density);
 
 /// Holds R: the better choice if it has fewer entries than RᵀR.

@@ -160,7 +160,7 @@ void run_experiment(const Work& work) {
     setup.roster = Roster(setup.data.cells);
     choose_start(setup, result);
     check_named_columns(setup.data, options);
-    const Breadth breadth = breadth_within_budget(setup);
+    const Breadth breadth = breadth_within_budget(setup, !request.scheduler);
     prepare_stages(setup, result);
     record_input(setup, result);
     release_unused_counts(setup);

@@ -66,18 +66,21 @@ std::size_t bytes_per_neighbor(const Run& run) {
     return run.graph.weights == EdgeWeights::snn ? kLeidenBytesPerSnnNeighbor : kLeidenBytesPerNeighbor;
 }
 
+std::size_t genes_in_pca(const Setup& setup, const Run& run) {
+    if (run.gene_list > 0) return setup.gene_lists.at(run.gene_list - 1).value.size();
+    return run.embed.n_genes > 0 ? run.embed.n_genes : EmbedOptions().n_genes;  // scanpy's cutoffs leave about as many.
+}
+
 /// Takes the costliest of each setting.
-void add_settings(const Setup& setup, JobSize& job) {
+void add_settings(const Setup& setup, bool clusters_here, JobSize& job) {
     std::set<Run> embeddings;
     for (const Run& run : setup.grid.points()) {
-        job.bytes_per_neighbor = std::max(job.bytes_per_neighbor, bytes_per_neighbor(run));
+        if (clusters_here) job.bytes_per_neighbor = std::max(job.bytes_per_neighbor, bytes_per_neighbor(run));
         if (setup.origin.start != Start::counts) continue;
         const CountMatrix& counts = setup.data.expression->matrix;
-        const std::size_t genes =
-            run.gene_list > 0 ? setup.gene_lists.at(run.gene_list - 1).value.size() : run.embed.n_genes;
         const double density =
             static_cast<double>(counts.entries()) / std::max<std::size_t>(counts.cells() * counts.genes(), 1);
-        job.pca = std::max(job.pca, pca_memory(job.cells, std::min(genes, counts.genes()), density));
+        job.pca = std::max(job.pca, pca_memory(job.cells, std::min(genes_in_pca(setup, run), counts.genes()), density));
         embeddings.insert(EarlyStages::early_part(run));
         job.further_embeddings = embeddings.size() - 1;
     }
@@ -169,7 +172,7 @@ Breadth breadth_that_fits(const JobSize& job, std::size_t seeds, const Options& 
 
 }  // namespace
 
-Breadth breadth_within_budget(const Setup& setup) {
+Breadth breadth_within_budget(const Setup& setup, bool clusters_here) {
     const Options& options = setup.options;
     JobSize job{
         .cells = setup.origin.cells,
@@ -182,7 +185,7 @@ Breadth breadth_within_budget(const Setup& setup) {
         .embeds_anew = (options.changes_data() || !setup.origin.filters.empty()) && setup.origin.start == Start::counts,
         .repacks = changes_genes_or_counts(options) || !setup.origin.filters.empty(),
         .analyses_counts = setup.data.expression && options.needs(&Part::reads_expression)};
-    add_settings(setup, job);
+    add_settings(setup, clusters_here, job);
     return breadth_that_fits(job, setup.seeds.size(), options);
 }
 

@@ -13,7 +13,7 @@ struct Breadth {
 };
 
 /// Throws `InputError`, with an estimate, if not even one graph and one thread fit.
-Breadth breadth_within_budget(const Setup& setup);
+Breadth breadth_within_budget(const Setup& setup, bool clusters_here);
 
 /// The same refusal before the matrix is read, for the least that a job on it can need.
 void require_memory_for(const StatedSize& size, const Options& options);
