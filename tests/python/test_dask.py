@@ -37,6 +37,14 @@ def test_a_supplied_graph_is_sent_as_it_is(client, scanpy_flow):
     assert_same(reseed.run(client=client, **options), reseed.run(**options))
 
 
+def test_the_workers_copies_of_the_graph_do_not_count_against_the_memory(client, small_counts):
+    options = {"algorithm": "leiden", "k": 500, "n_genes": 100, "seeds": 2, "only": "agreement", "progress": False}
+    options |= {"threads": 1, "memory": "85M"}
+    with pytest.raises(reseed.InputError, match="This job needs"):
+        reseed.run(small_counts, **options)
+    assert len(reseed.run(small_counts, client=client, **options).tables["runs"]) == 2
+
+
 def test_a_killed_worker_changes_nothing(client, small_counts, tmp_path):
     victim = next(iter(client.run(os.getpid).values()))
     stored_at_kill = []
