@@ -9,3 +9,4 @@ rm -rf build/conda dist/conda
 rattler-build build --recipe packaging/conda --channel conda-forge --output-dir build/conda "$@"
 mkdir -p dist/conda
 cp -R build/conda/linux-* build/conda/noarch dist/conda
+chmod -R a+rX dist/conda # rattler-build lets only their owner read the packages.
