@@ -11,6 +11,7 @@
 #include "reseed/core/shelf.hpp"
 #include "reseed/core/words.hpp"
 #include "reseed/pipeline/pca.hpp"
+#include "reseed/stability/splits/halves.hpp"
 
 namespace reseed {
 namespace {
@@ -132,12 +133,6 @@ std::size_t memory_of_strips(std::size_t entries) {
            std::min(thread_count(), kMostStrips) * std::min(entries / 4, kMostStripBytes);
 }
 
-/// The split test unpacks the counts of up to 1,500 cells, beside the residuals of 500 genes.
-std::size_t memory_of_analysis_thread(const JobSize& job) {
-    const std::size_t depth = job.entries / std::max<std::size_t>(job.cells, 1);
-    return job.analyses_counts ? std::min<std::size_t>(job.cells, 1500) * (depth + 500) * sizeof(double) : 0;
-}
-
 Breadth breadth_that_fits(const JobSize& job, std::size_t seeds, const Options& options) {
     const std::size_t pairs = seeds * (seeds - 1) / 2;
     const std::size_t integration = job.integrates ? job.cells * kHarmonyBytes : 0;
@@ -147,12 +142,12 @@ Breadth breadth_that_fits(const JobSize& job, std::size_t seeds, const Options& 
     const std::size_t graph = job.cells * (kForestBytes + job.bytes_per_neighbor * std::min(job.k, job.cells));
     const std::size_t task =
         integration + (job.embeds_anew ? job.cells * kEmbeddingBytes + std::max(job.pca, graph) : graph);
+    const std::size_t analysis = job.analyses_counts ? halves_memory(job.cells, job.entries) : 0;
     const std::size_t disk_room = shelf_disk_room();
     // Reading, the PCA, the runs and the analyses come one after another.
     const auto needed = [&](std::size_t tasks, std::size_t threads) {
         return shared + memory_of_counts(job, tasks, disk_room) +
-               std::max(
-                   {memory_of_strips(job.entries), job.pca, tasks * task, threads * memory_of_analysis_thread(job)});
+               std::max({memory_of_strips(job.entries), job.pca, tasks * task, threads * analysis});
     };
     const std::size_t budget = options.memory == 0 ? available_memory() : options.memory;
     if (const std::size_t least = needed(1, 1); least > budget) {

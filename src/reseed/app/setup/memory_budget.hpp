@@ -13,6 +13,7 @@ struct Breadth {
 };
 
 /// Throws `InputError`, with an estimate, if not even one graph and one thread fit.
+/// Unless it `clusters_here`, workers hold what the clustering needs beyond a graph.
 Breadth breadth_within_budget(const Setup& setup, bool clusters_here);
 
 /// The same refusal before the matrix is read, for the least that a job on it can need.

@@ -12,6 +12,9 @@
 namespace reseed {
 namespace {
 
+constexpr std::size_t kMostHalvedCells = 1500;
+constexpr std::size_t kMostHalvedGenes = 1000;
+
 /// Vectors over the cells.
 using CellVectors = std::vector<Numbers>;
 
@@ -62,7 +65,6 @@ CountedCells count_cells(const SplitData& data, Indices cells) {
 
 /// Of the genes that are not rare, those that exceed Poisson noise most, in that order.
 Indices dispersed_genes(const CountedCells& counted) {
-    constexpr std::size_t kGenes = 1000;
     const double fewest_cells = std::max(5.0, 0.03 * counted.cells.size());
     struct Sums {
         double cells = 0;
@@ -88,7 +90,7 @@ Indices dispersed_genes(const CountedCells& counted) {
         return sums[gene].squares * total / sums[gene].counts - sums[gene].counts;
     };
     std::ranges::stable_sort(genes, std::greater{}, chi_square);
-    genes.resize(std::min(genes.size(), kGenes));
+    genes.resize(std::min(genes.size(), kMostHalvedGenes));
     return genes;
 }
 
@@ -210,12 +212,11 @@ Halves compare_scores(HalfScores one, const HalfScores& other, NumberView sides)
 }  // namespace
 
 Halves compare_halves(const SplitData& data, std::span<const Index> first, std::span<const Index> second) {
-    constexpr std::size_t kMostCells = 1500;
     constexpr std::size_t kFewestCells = 30;
     constexpr std::size_t kFewestGenes = 50;
     Indices cells(first.begin(), first.end());
     cells.insert(cells.end(), second.begin(), second.end());
-    const Indices kept = evenly_thinned(all_indices(cells.size()), kMostCells);
+    const Indices kept = evenly_thinned(all_indices(cells.size()), kMostHalvedCells);
     const CountedCells counted = count_cells(data, select(cells, kept));
     const Indices genes = dispersed_genes(counted);
     if (kept.size() < kFewestCells || genes.size() < kFewestGenes) return {};
@@ -232,6 +233,12 @@ Halves compare_halves(const SplitData& data, std::span<const Index> first, std::
                         score_on_difference(counted, residuals, sides)};
     });
     return compare_scores(scores[0], scores[1], sides);
+}
+
+// The cells' unpacked counts, and the residuals of one half.
+std::size_t halves_memory(std::size_t cells, std::size_t entries) {
+    const std::size_t depth = entries / std::max<std::size_t>(cells, 1);
+    return std::min(cells, kMostHalvedCells) * (depth + kMostHalvedGenes / 2) * sizeof(double);
 }
 
 }  // namespace reseed

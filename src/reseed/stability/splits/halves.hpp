@@ -26,4 +26,7 @@ struct Halves {
 /// `data` must have counts.
 Halves compare_halves(const SplitData& data, std::span<const Index> first, std::span<const Index> second);
 
+/// About the bytes that one comparison holds, on counts with so many `cells` and `entries`.
+std::size_t halves_memory(std::size_t cells, std::size_t entries);
+
 }  // namespace reseed
